@@ -1,0 +1,31 @@
+"""What a robot on a cable may not exceed, and the gate that every setpoint passes."""
+
+import math
+
+from pydantic import Field
+
+from trundle.robot.errors import RobotFault
+from trundle.robot.settings import Settings
+
+
+class Limits(Settings):
+    """The `[limits]` section. It binds on the `serial` backend."""
+
+    speed_m_per_s: float = Field(0.25, gt=0, le=2)
+    run_time_s: float = Field(1800, gt=0)
+    battery_v: float = Field(0, ge=0)  # The lowest at which the robot may run.
+    net_rotation_deg: float = Field(540, ge=225)  # Leaves room to take a turn the long way round.
+
+    def describe(self) -> str:
+        return (
+            f"speed {self.speed_m_per_s:g} m/s, run time {self.run_time_s / 60:.3g} min, "
+            f"battery above {self.battery_v:g} V, net rotation {self.net_rotation_deg:g} degrees"
+        )
+
+
+def limited(wanted: float, previous: float, top: float, most_gain: float) -> float:
+    """Cap a speed and its rise. Slowing down is never held back."""
+    if not math.isfinite(wanted):  # First, because min and max turn NaN into a limit.
+        raise RobotFault(f"a speed of {wanted} was asked for. Check the code that computed it.")
+    so_far = abs(previous) if wanted * previous > 0 else 0.0
+    return math.copysign(min(abs(wanted), top, so_far + most_gain), wanted)

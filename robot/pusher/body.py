@@ -1,0 +1,118 @@
+"""The one description of a box-pusher from which every backend builds its robot.
+
+x is forward and y is left, from the middle of the axle. Angles are counter-clockwise.
+"""
+
+import math
+from itertools import pairwise
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from trundle.robot.pusher.reading import SONARS, Gates, Move
+from trundle.robot.settings import Settings
+
+BUMPER_REACH_M = 0.01
+
+
+class Sonar(Settings):
+    """Where one transducer sits. Without `x_m` and `y_m` it is on the rim."""
+
+    angle_deg: float = Field(gt=-180, lt=180)
+    x_m: float | None = Field(None, ge=-2, le=2)
+    y_m: float | None = Field(None, ge=-2, le=2)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.x_m is None) != (self.y_m is None):
+            raise ValueError("give both x_m and y_m, or neither for a sonar on the rim")
+        return self
+
+
+class Body(Settings):
+    """The `[robot]` section of a box-pusher's launch file."""
+
+    radius_m: float = Field(0.15, ge=0.03, le=1)
+    tail_m: float = Field(0, ge=0, le=1)  # The outline is a disc, drawn out backwards by this much.
+    mass_kg: float = Field(6, ge=0.1, le=200)
+    drive_force_n: float = Field(25, gt=0, le=2000)
+
+    step_m: float = Field(0.12, ge=0.01, le=2)
+    speed_m_per_s: float = Field(0.24, ge=0.01, le=2)
+    acceleration_m_per_s2: float = Field(2.4, ge=0.05, le=20)
+    turn_deg_per_s: float = Field(120, ge=5, le=360)
+    turn_deg_per_s2: float = Field(1200, ge=10, le=3600)
+
+    sonars: tuple[Sonar, ...] = tuple(
+        Sonar(angle_deg=angle) for angle in (105, 75, 30, 10, -10, -30, -75, -105)
+    )
+    sonar_cone_deg: float = Field(20, ge=0, le=60)
+    sonar_min_m: float = Field(0, ge=0)  # Anything closer reads as this.
+    sonar_max_m: float = Field(5, gt=0, le=50)
+    near_m: float = Field(0.46, gt=0)
+    far_m: float = Field(0.76, gt=0)
+
+    bump: Literal["bumper", "sonar"] = "bumper"
+    bump_arc_deg: float = Field(60, gt=0, le=90)  # Either side of the heading.
+    bump_range_m: float = Field(0.05, gt=0)  # With bump = "sonar": a closer echo in the arc.
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        angles = [sonar.angle_deg for sonar in self.sonars]
+        if len(angles) != SONARS or any(left <= right for left, right in pairwise(angles)):
+            raise ValueError(f"list {SONARS} sonars from left to right, by falling angle_deg")
+        if self.tail_m > self.radius_m:
+            raise ValueError("tail_m may be at most radius_m. Shorten the tail.")
+        if not self.sonar_min_m < self.near_m < self.far_m <= self.sonar_max_m:
+            raise ValueError(
+                "the gates must lie in order within the sonars' reach. "
+                "Set sonar_min_m < near_m < far_m <= sonar_max_m."
+            )
+        if self.bump == "sonar" and self.bump_range_m <= self.sonar_min_m:
+            raise ValueError("BUMP could never come on. Set bump_range_m above sonar_min_m.")
+        if self.bump == "sonar" and not self.gates().bump_sonar_bits:
+            raise ValueError("no sonar looks into the bump arc. Widen bump_arc_deg.")
+        return self
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether the left sonars mirror the right ones."""
+        poses = self.sonar_poses()
+        return poses == [(x, -y, -angle) for x, y, angle in reversed(poses)]
+
+    def sonar_poses(self) -> list[tuple[float, float, float]]:
+        """Return each transducer's x and y in metres, and its angle in radians."""
+        poses = []
+        for sonar in self.sonars:
+            angle = math.radians(sonar.angle_deg)
+            if sonar.x_m is None or sonar.y_m is None:
+                x, y = self.radius_m * math.cos(angle), self.radius_m * math.sin(angle)
+            else:
+                x, y = sonar.x_m, sonar.y_m
+            poses.append((x, y, angle))
+        return poses
+
+    def sonar_rays(self) -> list[tuple[float, float, float]]:
+        """Return the rays that a simulator casts: each cone's axis between its two edges."""
+        edge = math.radians(self.sonar_cone_deg) / 2
+        return [(x, y, a + side) for x, y, a in self.sonar_poses() for side in (edge, 0, -edge)]
+
+    def gates(self) -> Gates:
+        in_arc = [abs(sonar.angle_deg) <= self.bump_arc_deg for sonar in self.sonars]
+        bits = sum(seen << i for i, seen in enumerate(in_arc)) if self.bump == "sonar" else 0
+        return Gates(self.near_m, self.far_m, bits, self.bump_range_m)
+
+    def meaning(self) -> dict[str, Any]:
+        """Return what a policy's states and actions stand for on this body."""
+        meaning = {
+            "actions": [move.name for move in Move],
+            "robot.step_m": self.step_m,
+            "robot.near_m": self.near_m,
+            "robot.far_m": self.far_m,
+            "robot.sonars": [sonar.angle_deg for sonar in self.sonars],
+            "robot.bump": self.bump,
+            "robot.bump_arc_deg": self.bump_arc_deg,
+        }
+        if self.bump == "sonar":
+            meaning["robot.bump_range_m"] = self.bump_range_m
+        return meaning

@@ -1,0 +1,129 @@
+"""The box-pusher above any base: moves in, readings out."""
+
+import math
+from typing import Any
+
+from trundle.robot.clock import Clock, Pacer
+from trundle.robot.errors import RobotFault
+from trundle.robot.interface import Robot
+from trundle.robot.limits import Limits
+from trundle.robot.pusher.base import Base, Echoes, Scene
+from trundle.robot.pusher.body import Body
+from trundle.robot.pusher.reading import FORWARD, NO_MOVE, TURNS_RAD, Reading, as_move, is_stuck
+from trundle.robot.pusher.wheels import Wheels
+
+SWEEP_TIMEOUT_S = 3.0
+
+
+class PusherRobot(Robot[Reading]):
+    """Carries out each move, then waits for sonar ranges taken after it.
+
+    Without a `scene` the robot is in a real room: it is never put anywhere, and the boxes' path is
+    estimated as the distance driven with BUMP on.
+    """
+
+    def __init__(
+        self,
+        base: Base,
+        body: Body,
+        clock: Clock,
+        scene: Scene | None = None,
+        limits: Limits | None = None,
+    ) -> None:
+        super().__init__()
+        self._base = base
+        self._body = body
+        self._scene = scene
+        self._gates = body.gates()
+        self._pacer = Pacer(clock, base.period_s)
+        self._wheels = Wheels(base, body, self._pacer, limits, self._check_tick)
+        self._most_winding_rad = math.radians(limits.net_rotation_deg) if limits else math.inf
+        self._unwound_rad = self._wheels.odometry.heading_rad
+        self._reading: Reading | None = None
+        self._pushed_m = 0.0
+
+    def drive(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
+        """Drive freely for one tick, within the body's speeds and accelerations."""
+        self._powered(self._wheels.tick, speed_m_per_s, turn_rad_per_s)
+
+    def read(self) -> Reading:
+        return self._reading or self.reset()
+
+    def measures(self) -> tuple[float, float]:
+        return self._scene.measures() if self._scene else (self._pushed_m, math.nan)
+
+    def health(self) -> dict[str, float]:
+        return self._pacer.health() | self._base.health()
+
+    def _reset(self) -> Reading:
+        if not self.armed:
+            self._pacer.restart()
+        if self._scene:
+            self._scene.lay_out()
+        self._pushed_m = 0.0
+        self._wheels.stop()
+        return self._sense(NO_MOVE, stuck=False, travel_m=0.0)
+
+    def _step(self, action: Any) -> Reading:
+        move = as_move(action)
+        self._wheels.check_battery()
+        if move == FORWARD:
+            travel_m = self._wheels.forward(self._body.step_m)
+            stuck = is_stuck(travel_m, self._body.step_m)
+        else:
+            angle_rad = self._sparing_the_cable(TURNS_RAD[move])
+            travel_m, stuck = 0.0, is_stuck(self._wheels.turn(angle_rad), angle_rad)
+        was_touching = self._reading is not None and self._reading.bump
+        reading = self._sense(move, stuck, travel_m)
+        if self._scene:
+            self._scene.track()
+        elif was_touching and reading.bump and not stuck:
+            self._pushed_m += travel_m
+        return reading
+
+    def _sparing_the_cable(self, angle_rad: float) -> float:
+        """Reach the same heading the long way round, if the short way winds the cable too far."""
+        winding_rad = self._wheels.odometry.heading_rad - self._unwound_rad + angle_rad
+        if abs(winding_rad) > self._most_winding_rad and winding_rad * angle_rad > 0:
+            return angle_rad - math.copysign(math.tau, angle_rad)
+        return angle_rad
+
+    def _sense(self, move: int, stuck: bool, travel_m: float) -> Reading:
+        _, ranges_m, bumper = self._fresh_echoes()
+        if not all(range_m >= 0 for range_m in ranges_m):  # Also catches NaN.
+            raise RobotFault(f"the sonars gave impossible ranges, {ranges_m}. Check their wiring.")
+        self._reading = self._gates.reading(ranges_m, bumper, stuck, move, travel_m)
+        return self._reading
+
+    def _fresh_echoes(self) -> Echoes:
+        at_rest_s = self._wheels.odometry.time_s
+        for _ in range(math.ceil(SWEEP_TIMEOUT_S / self._base.period_s)):
+            echoes = self._base.echoes()
+            if echoes.oldest_s >= at_rest_s:
+                return echoes
+            self._wheels.tick()
+        raise RobotFault(
+            f"a sonar has not reported for {SWEEP_TIMEOUT_S:g} s. "
+            "Check that the front array is fitted, plugged in and switched on."
+        )
+
+    def _check_tick(self) -> None:
+        if self.armed:
+            self._check_not_halted()
+
+    def _idle(self) -> None:
+        self._pacer.restart()
+        self._wheels.tick()
+
+    def _enable(self) -> None:
+        self._wheels.forget_speeds()
+        self._idle()
+        self._wheels.check_battery()
+        self._base.enable()
+        self._pacer.restart()
+
+    def _disable(self) -> None:
+        self._base.disable()
+
+    def _close(self) -> None:
+        self._base.close()

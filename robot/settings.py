@@ -1,0 +1,31 @@
+"""The base of every group of settings in a launch file."""
+
+from typing import Any, Literal, get_origin
+
+from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
+
+from trundle.robot.errors import unknown
+
+
+class Settings(BaseModel):
+    """Immutable and checked: no unknown key, no NaN or infinity, no `true` for a number."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, validate_default=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, table: Any) -> Any:
+        for key in table if isinstance(table, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(unknown("key", key, cls.model_fields))
+        return table
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _read_as_typed(cls, value: Any, info: ValidationInfo) -> Any:
+        kind = cls.model_fields[str(info.field_name)].annotation
+        if isinstance(value, bool) and kind is not bool:
+            raise ValueError("true and false are not values of this setting")
+        if isinstance(value, str) and get_origin(kind) is Literal:
+            return value.lower()
+        return value
