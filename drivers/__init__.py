@@ -1,0 +1,1 @@
+"""Serial devices, each with its protocol, driver and emulator; and the mock."""

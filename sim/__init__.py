@@ -1,0 +1,1 @@
+"""Simulated worlds: compiled models in `fast`, and PyBullet in `bullet`."""

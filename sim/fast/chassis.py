@@ -1,0 +1,118 @@
+"""The robot's own motion in the plane. It pushes boxes, stops at walls, and turns on the spot."""
+
+import math
+from typing import NamedTuple
+
+from trundle.robot.kernel import Floats, large_kernel, part
+from trundle.robot.pusher.body import BUMPER_REACH_M
+from trundle.sim.fast.contact import SLOP_M, Contacts
+from trundle.sim.geometry import distance_to, is_clear, is_within
+
+TURN_SUBSTEP_RAD = 0.2
+
+
+@part
+class Chassis(NamedTuple):
+    """A disc on the axle and, if the robot has a tail, a second one behind it."""
+
+    contacts: Contacts
+    radius_m: float
+    tail_m: float
+    substep_m: float
+    strength: float  # The drive force, as a multiple of what slides one box.
+    bump_arc_cos: float
+
+    def advance(self, rects: Floats, pose: Floats, distance_m: float) -> float:
+        """Drive straight, backwards if negative. Return the metres made."""
+        ahead_x, ahead_y = math.cos(pose[2]), math.sin(pose[2])
+        # The leading disc clears the way for the other.
+        back_m = self.tail_m if distance_m < 0 else 0.0
+        x, y = pose[0] - back_m * ahead_x, pose[1] - back_m * ahead_y
+        half_m = distance_m / 2
+        swept_m = self.radius_m + abs(half_m)
+        if not is_clear(rects, 0, len(rects), x + half_m * ahead_x, y + half_m * ahead_y, swept_m):
+            sign = math.copysign(1.0, distance_m)
+            made_m = _push(self, rects, x, y, sign * ahead_x, sign * ahead_y, abs(distance_m))
+            distance_m = sign * made_m
+        pose[0] += distance_m * ahead_x
+        pose[1] += distance_m * ahead_y
+        return distance_m
+
+    def turn(self, rects: Floats, pose: Floats, angle_rad: float) -> float:
+        """Turn on the spot. Return the radians made: fewer only if the tail has no room."""
+        if self.tail_m > 0:
+            return _swing_tail(self, rects, pose, angle_rad)
+        pose[2] += angle_rad
+        return angle_rad
+
+    def bumper(self, rects: Floats, pose: Floats) -> bool:
+        for i in range(len(rects)):
+            if is_within(rects, i, pose[0], pose[1], self.radius_m + BUMPER_REACH_M):
+                _, away_x, away_y = distance_to(rects, i, pose[0], pose[1])
+                if -away_x * math.cos(pose[2]) - away_y * math.sin(pose[2]) >= self.bump_arc_cos:
+                    return True
+        return False
+
+
+@large_kernel
+def _push(
+    chassis: Chassis,
+    rects: Floats,
+    x: float,
+    y: float,
+    ahead_x: float,
+    ahead_y: float,
+    distance_m: float,
+) -> float:
+    """Move a disc in substeps until it has gone the distance or stalls. Return the metres made."""
+    contacts, radius_m = chassis.contacts, chassis.radius_m
+    made_m, substep_m = 0.0, chassis.substep_m
+    while made_m < distance_m - 1e-9:
+        at_x, at_y = x + made_m * ahead_x, y + made_m * ahead_y
+        wanted_m = min(substep_m, distance_m - made_m)
+        step_m = wanted_m
+        for wall in range(contacts.boxes, len(rects)):
+            if is_within(rects, wall, at_x, at_y, radius_m + step_m):
+                gap_m, away_x, away_y = distance_to(rects, wall, at_x, at_y)
+                gap_m, closing = gap_m - radius_m, -away_x * ahead_x - away_y * ahead_y
+                if closing * step_m > max(gap_m + SLOP_M, 0.0):
+                    step_m = max(gap_m, 0.0) / closing
+        if step_m < 1e-9:
+            break
+        contacts.clear(step_m * ahead_x, step_m * ahead_y)
+        for box in range(contacts.boxes):
+            contacts.touch(rects, len(rects), box, at_x, at_y, radius_m, step_m)
+        contacts.spread(rects, 2 * step_m)  # A turning box's corner outruns the robot.
+        if contacts.solve(step_m / 20) and contacts.load(ahead_x, ahead_y) <= chassis.strength:
+            contacts.move_boxes(rects)
+            made_m += step_m
+        elif substep_m == chassis.substep_m:
+            substep_m /= 4  # Creep up to the jam.
+        else:
+            break
+    return made_m
+
+
+@large_kernel
+def _swing_tail(chassis: Chassis, rects: Floats, pose: Floats, angle_rad: float) -> float:
+    """Turn in substeps. Whatever the tail meets shoves the robot aside, as its tyres skid."""
+    substeps = max(1, math.ceil(abs(angle_rad) / TURN_SUBSTEP_RAD))
+    for done in range(substeps):
+        x, y, heading = pose[0], pose[1], pose[2] + angle_rad / substeps
+        tail_x, tail_y = -chassis.tail_m * math.cos(heading), -chassis.tail_m * math.sin(heading)
+        overlap_m = 0.0
+        for _ in range(4):
+            overlap_m = 0.0
+            for i in range(len(rects)):
+                for disc_x, disc_y in ((tail_x, tail_y), (0.0, 0.0)):
+                    distance_m, away_x, away_y = distance_to(rects, i, x + disc_x, y + disc_y)
+                    depth_m = chassis.radius_m - distance_m
+                    if depth_m > 2 * SLOP_M:
+                        x, y = x + depth_m * away_x, y + depth_m * away_y
+                        overlap_m += depth_m
+            if overlap_m == 0:
+                break
+        if overlap_m > 0:
+            return angle_rad * done / substeps
+        pose[0], pose[1], pose[2] = x, y, heading
+    return angle_rad

@@ -1,0 +1,79 @@
+"""The box-pusher in the plane, one whole decision at a time."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from trundle.robot.kernel import Floats, part
+from trundle.robot.pusher import Body, Reading
+from trundle.robot.pusher.reading import FORWARD, NO_MOVE, TURNS_RAD, Gates, is_stuck
+from trundle.sim.fast.chassis import Chassis
+from trundle.sim.fast.contact import contacts
+from trundle.sim.fast.sonar import SonarRing, sonar_ring
+from trundle.sim.floor import Floor, plan
+from trundle.sim.room import Room
+
+ACTION, STUCK, TRAVEL_M = range(3)
+
+
+@part
+class PlanarPusher(NamedTuple):
+    floor: Floor
+    chassis: Chassis
+    sonars: SonarRing
+    gates: Gates
+    last_move: Floats
+    step_m: float
+
+    def reset(self) -> Reading:
+        self.floor.lay_out()
+        self.remember(NO_MOVE, False, 0.0)
+        return self.read()
+
+    def step(self, action: int) -> Reading:
+        if action == FORWARD:
+            travel_m = self.advance(self.step_m)
+            self.remember(action, is_stuck(travel_m, self.step_m), travel_m)
+            self.floor.track()
+        else:
+            self.remember(action, is_stuck(self.turn(TURNS_RAD[action]), TURNS_RAD[action]), 0.0)
+        return self.read()
+
+    def read(self) -> Reading:
+        ranges_m, bumper = self.sense()
+        last = self.last_move
+        return self.gates.reading(
+            ranges_m, bumper, bool(last[STUCK]), int(last[ACTION]), last[TRAVEL_M]
+        )
+
+    def measures(self) -> tuple[float, float]:
+        return self.floor.measures()
+
+    def advance(self, distance_m: float) -> float:
+        return self.chassis.advance(self.floor.rects, self.floor.pose, distance_m)
+
+    def turn(self, angle_rad: float) -> float:
+        return self.chassis.turn(self.floor.rects, self.floor.pose, angle_rad)
+
+    def sense(self) -> tuple[tuple[float, ...], bool]:
+        rects, pose = self.floor.rects, self.floor.pose
+        return self.sonars.ranges_m(rects, pose), self.chassis.bumper(rects, pose)
+
+    def remember(self, action: int, stuck: bool, travel_m: float) -> None:
+        last = self.last_move
+        last[ACTION], last[STUCK], last[TRAVEL_M] = action, stuck, travel_m
+
+
+def planar_pusher(body: Body, room: Room, rng: np.random.Generator) -> PlanarPusher:
+    floor = plan(room, body, rng)
+    chassis = Chassis(
+        contacts=contacts(len(floor.rects), room.boxes, room.box_size_m, room.contact_friction),
+        radius_m=body.radius_m,
+        tail_m=body.tail_m,
+        # A quarter of a step, and never so far that a small box could be stepped through.
+        substep_m=min(body.step_m / 4, body.radius_m / 4, room.box_size_m / 8),
+        strength=body.drive_force_n / room.box_friction_n,
+        bump_arc_cos=math.cos(math.radians(body.bump_arc_deg)),
+    )
+    return PlanarPusher(floor, chassis, sonar_ring(body), body.gates(), np.zeros(3), body.step_m)

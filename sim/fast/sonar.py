@@ -1,0 +1,76 @@
+"""A ring of sonars in the plane: each gives the shortest of three rays."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from trundle.robot.kernel import Floats, constant, kernel, part
+from trundle.robot.pusher import Body
+from trundle.robot.pusher.reading import SONARS
+from trundle.sim.geometry import COS, HALF_X, HALF_Y, SIN, X, Y, rotated
+
+RAYS = 3 * SONARS
+
+
+@part
+class SonarRing(NamedTuple):
+    rays: Floats  # Rows of x, y, cos and sin in the robot's frame; one column per ray.
+    hits_m: Floats
+    min_m: float
+    max_m: float
+
+    def ranges_m(self, rects: Floats, pose: Floats) -> tuple[float, ...]:
+        rays, hits_m = self.rays, self.hits_m
+        cos, sin = math.cos(pose[2]), math.sin(pose[2])
+        for ray in range(RAYS):
+            hits_m[ray] = math.inf
+        for i in range(len(rects)):
+            # The robot's pose as the rectangle sees it.
+            x, y = pose[0] - rects[i, X], pose[1] - rects[i, Y]
+            x, y = rotated(x, y, rects[i, COS], -rects[i, SIN])
+            turn_cos, turn_sin = rotated(cos, sin, rects[i, COS], -rects[i, SIN])
+            half_x, half_y = rects[i, HALF_X], rects[i, HALF_Y]
+            for ray in range(RAYS):  # Free of branches, so that it runs on vector units.
+                from_x, from_y = rotated(rays[X, ray], rays[Y, ray], turn_cos, turn_sin)
+                to_x, to_y = rotated(rays[COS, ray], rays[SIN, ray], turn_cos, turn_sin)
+                hit_m = _ray_into_box(x + from_x, y + from_y, to_x, to_y, half_x, half_y)
+                hits_m[ray] = _least(hits_m[ray], hit_m)
+        echo = self.echo_m
+        return echo(0), echo(1), echo(2), echo(3), echo(4), echo(5), echo(6), echo(7)
+
+    def echo_m(self, sonar: int) -> float:
+        hits_m, first = self.hits_m, 3 * sonar
+        range_m = _least(_least(hits_m[first], hits_m[first + 1]), hits_m[first + 2])
+        return _most(range_m, self.min_m) if range_m <= self.max_m else math.inf
+
+
+def sonar_ring(body: Body) -> SonarRing:
+    x, y, angle = np.array(body.sonar_rays()).T
+    rays = constant([x, y, np.cos(angle), np.sin(angle)])
+    return SonarRing(rays, np.zeros(RAYS), body.sonar_min_m, body.sonar_max_m)
+
+
+@kernel
+def _ray_into_box(
+    x: float, y: float, to_x: float, to_y: float, half_x: float, half_y: float
+) -> float:
+    """Return how far a ray goes before it enters a box around the origin: the slab test."""
+    # The tiny term spares a ray along an axis from dividing by zero.
+    per_x, per_y = 1 / (to_x + 1e-300), 1 / (to_y + 1e-300)
+    middle_x, spread_x = -x * per_x, half_x * abs(per_x)
+    middle_y, spread_y = -y * per_y, half_y * abs(per_y)
+    enters = _most(_most(middle_x - spread_x, middle_y - spread_y), 0.0)
+    leaves = _least(middle_x + spread_x, middle_y + spread_y)
+    return enters if enters <= leaves else math.inf
+
+
+# Unlike min and max, these need no test for NaN, and compile to one instruction.
+@kernel
+def _least(a: float, b: float) -> float:
+    return a if a < b else b
+
+
+@kernel
+def _most(a: float, b: float) -> float:
+    return a if a > b else b
