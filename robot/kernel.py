@@ -11,7 +11,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -21,10 +21,7 @@ from numba.core import cgutils, types
 from numba.core.typing import templates
 from numba.experimental import structref
 from numba.extending import intrinsic, lower_builtin, register_jitable
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
@@ -78,13 +75,6 @@ def compiles(thing: object) -> bool:
     return isinstance(thing, int | float | np.number | np.ndarray | np.random.Generator)
 
 
-def constant(table: Any) -> Any:
-    """Mark an array as a lookup table. Only writable arrays are state, and get saved."""
-    table = np.ascontiguousarray(table)
-    table.flags.writeable = False
-    return table
-
-
 @cache
 def _declare_method(name: str) -> None:
     """Compile `thing.name(...)` as a call of the kernel `type(thing).name(thing, ...)`."""
@@ -127,6 +117,9 @@ class _Native:
     def __init__(self, thing: Any) -> None:
         self._part = thing
         self._box_type = _BoxType([("part", numba.typeof(thing))])
+
+    @cached_property
+    def _box(self) -> Any:
         box_type = self._box_type
 
         def pack(thing: Any) -> Any:
@@ -134,7 +127,7 @@ class _Native:
             box.part = thing
             return box
 
-        self._box = _compile(pack, "pack", numba.typeof(thing))(thing)
+        return _compile(pack, "pack", box_type.field_dict["part"])(self._part)
 
     def __getattr__(self, name: str) -> Any:
         method = getattr(type(self._part), name, None)

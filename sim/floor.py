@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trundle.robot.arrays import Floats
 from trundle.robot.errors import InputError
-from trundle.robot.kernel import Floats, part
+from trundle.robot.kernel import part
 from trundle.robot.pusher import Body
 from trundle.sim.geometry import COS, HALF_X, SIN, X, Y, is_clear, rectangle
 from trundle.sim.room import Room

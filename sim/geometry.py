@@ -2,7 +2,8 @@
 
 import math
 
-from trundle.robot.kernel import Floats, kernel
+from trundle.robot.arrays import Floats
+from trundle.robot.kernel import kernel
 
 X, Y, COS, SIN, HALF_X, HALF_Y = range(6)
 

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from trundle.robot.kernel import Floats, large_kernel, part
+from trundle.robot.arrays import Floats
+from trundle.robot.kernel import large_kernel, part
 from trundle.robot.pusher.body import BUMPER_REACH_M
 from trundle.sim.fast.contact import SLOP_M, Contacts
 from trundle.sim.geometry import distance_to, is_clear, is_within

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trundle.robot.kernel import Floats, Ints, part
+from trundle.robot.arrays import Floats, Scratch, ScratchInts
+from trundle.robot.kernel import part
 from trundle.sim.geometry import (
     COS,
     HALF_X,
@@ -38,10 +39,10 @@ A, B, GAP, NORMAL_X, NORMAL_Y, ARM_A_X, ARM_A_Y, ARM_B_X, ARM_B_Y, PUSH, RUB = r
 class Contacts(NamedTuple):
     """The contacts of one small step. Bodies are numbered as `rects`; the robot comes last."""
 
-    rows: Floats
-    used: Ints  # How many rows.
-    motions: Floats  # Of each body, in this step.
-    reached: Ints  # The boxes that the push may reach, in the order found, and how many.
+    rows: Scratch
+    used: ScratchInts  # How many rows.
+    motions: Scratch  # Of each body, in this step.
+    reached: ScratchInts  # The boxes that the push may reach, in the order found, and how many.
     boxes: int
     friction: float
     turn_mobility: float  # Turn per unit of torque, for a slide of one per unit of force.

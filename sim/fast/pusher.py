@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trundle.robot.kernel import Floats, part
+from trundle.robot.arrays import Floats
+from trundle.robot.kernel import part
 from trundle.robot.pusher import Body, Reading
 from trundle.robot.pusher.reading import FORWARD, NO_MOVE, TURNS_RAD, Gates, is_stuck
 from trundle.sim.fast.chassis import Chassis

@@ -19,10 +19,10 @@ class FastRobot(Robot[ReadingT]):
         self._compiled = native(model)
         self._checked = checked
         self._pacer = pacer
-        self._laid_out = False
+        model.reset()  # As plain Python: a fused loop will never need this robot's compiled code.
 
     def read(self) -> ReadingT:
-        return self._compiled.read() if self._laid_out else self.reset()
+        return self._compiled.read()
 
     def measures(self) -> tuple[float, ...]:
         return self._compiled.measures()
@@ -31,12 +31,9 @@ class FastRobot(Robot[ReadingT]):
         return self._pacer.health() if self._pacer else {}
 
     def _reset(self) -> ReadingT:
-        self._laid_out = True
         return self._compiled.reset()
 
     def _step(self, action: Any) -> ReadingT:
-        if not self._laid_out:
-            self._reset()
         reading = self._compiled.step(self._checked(action))
         self._idle()
         return reading

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trundle.robot.kernel import Floats, constant, kernel, part
+from trundle.robot.arrays import Floats, Scratch, constant
+from trundle.robot.kernel import kernel, part
 from trundle.robot.pusher import Body
 from trundle.robot.pusher.reading import SONARS
 from trundle.sim.geometry import COS, HALF_X, HALF_Y, SIN, X, Y, rotated
@@ -16,7 +17,7 @@ RAYS = 3 * SONARS
 @part
 class SonarRing(NamedTuple):
     rays: Floats  # Rows of x, y, cos and sin in the robot's frame; one column per ray.
-    hits_m: Floats
+    hits_m: Scratch
     min_m: float
     max_m: float
 
