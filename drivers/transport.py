@@ -1,0 +1,119 @@
+"""Bytes to and from a serial device. This is the only module that touches pyserial."""
+
+import errno
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Protocol
+
+import serial
+
+from trundle.robot.errors import InputError, LinkLost
+
+BITS_PER_BYTE = 10  # 8N1: a start bit, eight data bits and a stop bit.
+READ_BYTES = 4096
+WRITE_DEADLINE_S = 0.1
+
+if sys.platform == "win32":
+    _PORT_ERRORS = (OSError,)
+else:
+    import termios
+
+    _PORT_ERRORS = (OSError, termios.error)  # pyserial's own exception is an OSError.
+
+
+class Port(Protocol):
+    """A serial line, 8N1 without flow control. No call waits for the other end.
+
+    Every method but `close` raises `LinkLost` once the line is gone.
+    """
+
+    def read(self) -> bytes:
+        """Return what has arrived, which may be nothing."""
+
+    def write(self, data: bytes) -> None:
+        """Queue `data` for sending, or raise if that takes over `WRITE_DEADLINE_S`."""
+
+    def discard_unsent(self) -> None:
+        """Drop what is still queued, so that the next write goes out first."""
+
+    def set_baud(self, baud: int) -> None: ...
+
+    def close(self) -> None:
+        """Let go of the line, dropping what is still queued. Closing twice is harmless."""
+
+
+def wire_time_s(size_bytes: int, baud: int) -> float:
+    return size_bytes * BITS_PER_BYTE / baud
+
+
+def open_port(url: str) -> Port:
+    """Open a device path or a pyserial URL, and lock out other programs that ask for the lock."""
+    try:
+        line = serial.serial_for_url(url, timeout=0, write_timeout=WRITE_DEADLINE_S, exclusive=True)
+    except (*_PORT_ERRORS, ValueError, NotImplementedError) as error:
+        raise InputError(f"cannot open the port '{url}': {_advice(url, error)}") from error
+    return _SerialPort(url, line)
+
+
+class _SerialPort:
+    def __init__(self, url: str, line: serial.Serial) -> None:
+        self._url = url
+        self._line = line
+
+    def read(self) -> bytes:
+        with self._as_link_lost():
+            return self._line.read(READ_BYTES)  # Not `in_waiting`: on a socket that is 0 or 1.
+
+    def write(self, data: bytes) -> None:
+        with self._as_link_lost():
+            self._line.write(data)
+
+    def discard_unsent(self) -> None:
+        with self._as_link_lost():
+            self._line.reset_output_buffer()
+
+    def set_baud(self, baud: int) -> None:
+        with self._as_link_lost():
+            self._line.baudrate = baud
+
+    def close(self) -> None:
+        with suppress(LinkLost):
+            self.discard_unsent()  # Or the kernel waits up to 30 s for the queue to drain.
+        with suppress(*_PORT_ERRORS):
+            self._line.close()
+
+    @contextmanager
+    def _as_link_lost(self) -> Iterator[None]:
+        try:
+            yield
+        except _PORT_ERRORS as error:
+            raise LinkLost(
+                f"the port '{self._url}' stopped working ({error}). Check the cable and the USB "
+                "adapter, which may come back under another name."
+            ) from error
+
+
+def _advice(url: str, error: BaseException) -> str:
+    """Say why a port did not open. pyserial raises its own error while handling the real one."""
+    cause = error.__context__ or error
+    code = cause.args[0] if cause.args else None
+    if "://" in url and isinstance(cause, ConnectionError | TimeoutError):
+        return "nothing answers there. Start the serial server, and check its host and port."
+    if "://" in url:
+        return "that is not a usable pyserial URL. Write it like socket://HOST:PORT."
+    if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO):
+        return (
+            "it does not exist. Plug the adapter in, and find its name with "
+            "`python -m serial.tools.list_ports`."
+        )
+    if code in (errno.EAGAIN, errno.EBUSY):
+        return "it is busy. Close the serial monitor or the earlier run that holds it."
+    if code in (errno.EACCES, errno.EPERM):
+        return (
+            "permission was denied. Join the group that owns it "
+            "(often `sudo usermod -aG dialout $USER`), then log in again."
+        )
+    if code in (errno.ENOTTY, errno.EISDIR):
+        return "it is not a serial port. Give a device such as /dev/ttyUSB0."
+    return f"{error}. Check that it is plugged in and that no other program holds it."
