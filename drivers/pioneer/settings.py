@@ -1,0 +1,37 @@
+"""The `[serial]` section of a launch file whose driver is `pioneer`."""
+
+from pydantic import Field, field_validator
+
+from trundle.drivers.pioneer.models import MODELS
+from trundle.robot.errors import unknown
+from trundle.robot.settings import Settings
+
+BAUD_RATES = (9600, 38400, 19200, 115200, 57600)  # The likeliest first.
+
+
+class EmulatorSettings(Settings):
+    """The robot that `--port emulator` stands for."""
+
+    model: str = "p3dx-sh"
+    bumpers: bool = True
+    corrupt_share: float = Field(0, ge=0, le=1)  # Of the frames in each direction.
+
+    @field_validator("model")
+    @classmethod
+    def _check_model(cls, model: str) -> str:
+        if model.lower() not in MODELS:
+            raise ValueError(unknown("model", model, MODELS))
+        return model.lower()
+
+
+class PioneerSettings(Settings):
+    baud: int | None = None  # Without it, each of the robot's rates is tried.
+    trust_bumpers: bool = False  # For firmware too old to say whether bumpers are fitted.
+    emulator: EmulatorSettings = EmulatorSettings()
+
+    @field_validator("baud")
+    @classmethod
+    def _check_baud(cls, baud: int | None) -> int | None:
+        if baud is not None and baud not in BAUD_RATES:
+            raise ValueError(f"a Pioneer has no such rate. Use one of {sorted(BAUD_RATES)}.")
+        return baud
