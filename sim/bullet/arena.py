@@ -1,0 +1,104 @@
+"""A box-pusher's room in PyBullet: the ground, and a solid for each rectangle of the floor plan."""
+
+import math
+from enum import IntFlag
+
+from trundle.robot.arrays import Floats
+from trundle.sim.bullet.client import BASE_LINK, Client
+from trundle.sim.geometry import COS, HALF_X, HALF_Y, SIN, X, Y
+from trundle.sim.room import GRAVITY_M_PER_S2, Room
+
+# Bullet puts a box's weight on the corners of its base, where friction resists turning far more
+# than under an evenly loaded one. So a box stands on a smaller foot, whose corners lie at the mean
+# radius of the whole base.
+FOOT_PER_SIDE = math.sqrt(2) * (math.sqrt(2) + math.asinh(1)) / 6
+GROUND_HALF_DEPTH_M = 0.5
+
+BOX_RGBA = (0.8, 0.6, 0.3, 1)
+FIXTURE_RGBA = (0.45, 0.45, 0.5, 1)
+GROUND_RGBA = (0.9, 0.9, 0.9, 1)
+
+
+class Layer(IntFlag):
+    """Collision groups. Two links meet if either lists the other's layer."""
+
+    RAY = 1  # Bullet's choice. A ray hits only what lists it.
+    GROUND = 2
+    FIXTURE = 4
+    BOX = 8
+    ROBOT = 16
+
+
+class Arena:
+    """Its boxes are a quarter as high as they are wide, so that no friction can tip them."""
+
+    def __init__(self, client: Client, room: Room, rects: Floats, robot_radius_m: float) -> None:
+        self._client = client
+        self._half_height_m = room.box_size_m / 8
+        # So low that a push tips neither the robot nor a box.
+        self.push_height_m = min(robot_radius_m, room.box_size_m) / 16
+        # Bullet multiplies the coefficients of two surfaces. So every upright face has the root of
+        # their friction, and the ground makes up the rest, which it could not do for a zero.
+        self.face_friction = math.sqrt(max(room.contact_friction, 1e-6))
+        self.ground_friction = room.floor_friction / self.face_friction
+
+        client.setGravity(0, 0, -GRAVITY_M_PER_S2)
+        self._add_ground(room)
+        self._boxes = {self._add_box(room): rect for rect in rects[: room.boxes]}
+        self.solids = {*self._boxes, *map(self._add_fixture, rects[room.boxes :])}
+
+    def place_boxes(self) -> None:
+        """Put the boxes where the floor plan has them, at rest."""
+        for box, rect in self._boxes.items():
+            self._place(box, rect)
+
+    def locate_boxes(self) -> None:
+        """Write where the boxes are into the floor plan."""
+        for box, rect in self._boxes.items():
+            x, y, angle = self._client.planar_pose(box)
+            rect[X], rect[Y], rect[COS], rect[SIN] = x, y, math.cos(angle), math.sin(angle)
+
+    def _add_ground(self, room: Room) -> None:
+        half_sizes_m = (room.length_m / 2, room.width_m / 2, GROUND_HALF_DEPTH_M)
+        ground = self._add_body(0.0, GROUND_RGBA, half_sizes_m)
+        self._client.set_surface(ground, BASE_LINK, self.ground_friction, Layer.GROUND, Layer.BOX)
+        self._client.place(ground, 0, 0, -GROUND_HALF_DEPTH_M, 0)
+
+    def _add_fixture(self, rect: Floats) -> int:
+        half_sizes_m = (rect[HALF_X], rect[HALF_Y], self._half_height_m)
+        fixture = self._add_body(0.0, FIXTURE_RGBA, half_sizes_m)
+        self._make_solid(fixture, Layer.FIXTURE)
+        self._place(fixture, rect)
+        return fixture
+
+    def _add_box(self, room: Room) -> int:
+        half_m = room.box_size_m / 2
+        hull = (half_m, half_m, self._half_height_m - self.push_height_m / 2)
+        foot = (FOOT_PER_SIDE * half_m, FOOT_PER_SIDE * half_m, self._half_height_m)
+        box = self._add_body(room.box_mass_kg, BOX_RGBA, hull, foot)
+        self._client.changeDynamics(box, BASE_LINK, linearDamping=0, angularDamping=0)
+        self._make_solid(box, Layer.BOX)
+        return box
+
+    def _add_body(
+        self, mass_kg: float, rgba: tuple[float, ...], *half_sizes_m: tuple[float, ...]
+    ) -> int:
+        """Add a body made of blocks with one centre. Without mass it is fixed."""
+        client = self._client
+        blocks = [client.GEOM_BOX] * len(half_sizes_m)
+        body: int = client.createMultiBody(
+            mass_kg,
+            client.createCollisionShapeArray(blocks, halfExtents=half_sizes_m),
+            client.createVisualShape(client.GEOM_BOX, halfExtents=half_sizes_m[0], rgbaColor=rgba),
+            # Plain rigid bodies cost less, but between two of them friction has no cone, and a
+            # box of that kind wanders under a straight push.
+            useMaximalCoordinates=mass_kg == 0,
+        )
+        return body
+
+    def _make_solid(self, body: int, layer: Layer) -> None:
+        self._client.set_surface(body, BASE_LINK, self.face_friction, layer, Layer.RAY | Layer.BOX)
+
+    def _place(self, solid: int, rect: Floats) -> None:
+        angle_rad = math.atan2(rect[SIN], rect[COS])
+        self._client.place(solid, rect[X], rect[Y], self._half_height_m, angle_rad)

@@ -1,0 +1,87 @@
+"""The box-pusher's device in PyBullet."""
+
+import numpy as np
+
+from trundle.robot.pusher import Base, Body, Echoes, Odometry
+from trundle.sim.bullet.arena import Arena
+from trundle.sim.bullet.chassis import Chassis
+from trundle.sim.bullet.client import Client
+from trundle.sim.bullet.sonar import SonarRing
+from trundle.sim.floor import plan
+from trundle.sim.room import Room
+
+LEAST_PHYSICS_HZ = 50
+
+
+class BulletBase(Base):
+    """A base and its `Scene`, with mass, force-limited wheels and friction."""
+
+    def __init__(
+        self,
+        body: Body,
+        room: Room,
+        rng: np.random.Generator,
+        period_s: float = 0.1,
+        gui: bool = False,
+    ) -> None:
+        self.period_s = self.response_s = period_s
+        self.floor = plan(room, body, rng)
+        # No substep may carry the robot far into a box.
+        longest_substep_m = min(body.radius_m, room.box_size_m) / 20
+        least_hz = max(LEAST_PHYSICS_HZ, body.speed_m_per_s / longest_substep_m)
+        self.client = Client(period_s, least_hz, gui)
+        # Contacts are solved to a hundredth of the robot's speed. Capping the solver's iterations
+        # would save as much time, but would weaken the pushes.
+        self.client.setPhysicsEngineParameter(
+            solverResidualThreshold=(body.speed_m_per_s / 100) ** 2
+        )
+        self.client.aim_camera(0.85 * max(room.length_m, room.width_m), pitch_deg=-65)
+        self._arena = Arena(self.client, room, self.floor.rects, body.radius_m)
+        self._chassis = Chassis(self.client, body, self._arena)
+        self._sonars = SonarRing(self.client, body, self._arena.push_height_m)
+        self._disabled = False
+        self.lay_out()
+
+    def drive(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
+        if self._disabled:
+            speed_m_per_s = turn_rad_per_s = 0.0
+        self._chassis.drive(speed_m_per_s, turn_rad_per_s)
+        self.client.step()
+
+    def odometry(self) -> Odometry:
+        return self._chassis.odometry()
+
+    def echoes(self) -> Echoes:
+        pose = self._chassis.pose()
+        return Echoes(self.client.time_s, self._sonars.ranges_m(*pose), self._chassis.bumper(*pose))
+
+    def enable(self) -> None:
+        self._disabled = False
+
+    def disable(self) -> None:
+        self._disabled = True
+
+    def close(self) -> None:
+        self.client.close()
+
+    def lay_out(self) -> None:
+        self.floor.lay_out()
+        self.arrange()
+
+    def arrange(self) -> None:
+        """Put the boxes and the robot where `floor` has them, at rest and with no past."""
+        self._arena.place_boxes()
+        self._chassis.place(*self.floor.pose)
+        self.client.forget_contacts()
+
+    def track(self) -> None:
+        self._locate()
+        self.floor.track()
+
+    def measures(self) -> tuple[float, float]:
+        self._locate()
+        return self.floor.measures()
+
+    def _locate(self) -> None:
+        self._arena.locate_boxes()
+        self.floor.pose[:] = self._chassis.pose()

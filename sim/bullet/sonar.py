@@ -1,0 +1,41 @@
+"""A ring of sonars in PyBullet: each gives the shortest of three level rays."""
+
+import math
+
+import numpy as np
+
+from trundle.robot.pusher import Body
+from trundle.robot.pusher.reading import SONARS
+from trundle.sim.bullet.arena import Layer
+from trundle.sim.bullet.client import Client
+
+
+class SonarRing:
+    def __init__(self, client: Client, body: Body, height_m: float) -> None:
+        self._client = client
+        self._height_m = height_m
+        self._min_m = body.sonar_min_m
+        # A ray misses a solid that it starts in, and a robot sinks a little into what it pushes.
+        # So each ray starts behind its transducer.
+        self._run_up_m = body.radius_m / 8
+        self._length_m = self._run_up_m + body.sonar_max_m
+        x, y, angle = np.array(body.sonar_rays()).T
+        self._starts_and_ends = np.array(
+            [
+                np.column_stack([x + out_m * np.cos(angle), y + out_m * np.sin(angle)])
+                for out_m in (-self._run_up_m, body.sonar_max_m)
+            ]
+        )
+
+    def ranges_m(self, x_m: float, y_m: float, heading_rad: float) -> tuple[float, ...]:
+        cos, sin = math.cos(heading_rad), math.sin(heading_rad)
+        into_room = ((cos, sin, 0), (-sin, cos, 0))
+        starts, ends = (self._starts_and_ends @ into_room + (x_m, y_m, self._height_m)).tolist()
+        hits = self._client.rayTestBatch(
+            starts, ends, collisionFilterMask=Layer.BOX | Layer.FIXTURE
+        )
+        hits_m = [
+            share * self._length_m - self._run_up_m if solid >= 0 else math.inf
+            for solid, _, share, _, _ in hits
+        ]
+        return tuple(max(min(hits_m[3 * i : 3 * i + 3]), self._min_m) for i in range(SONARS))
