@@ -85,9 +85,11 @@ class Wheels:
 
     def stop(self) -> None:
         """Command rest, and wait for it."""
-        for _ in range(math.ceil(STOP_TIMEOUT_S / self._base.period_s)):
+        period_s, delay_s = self._base.period_s, self._base.response_s / 2
+        for ticks in range(1, math.ceil(STOP_TIMEOUT_S / period_s) + 1):
             self.tick()
-            if not self.odometry.moving:
+            # Until the base's delay has passed, its odometry is from before this call.
+            if ticks * period_s >= delay_s and not self.odometry.moving:
                 return
         raise RobotFault(
             f"the wheels still turn {STOP_TIMEOUT_S:g} s after a stop. "
