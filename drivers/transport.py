@@ -14,6 +14,7 @@ BITS_PER_BYTE = 10  # 8N1: a start bit, eight data bits and a stop bit.
 READ_BYTES = 4096
 WRITE_DEADLINE_S = 0.1
 
+_URL_ERRORS = (ValueError, KeyError, NotImplementedError)  # pyserial's URL handlers differ.
 if sys.platform == "win32":
     _PORT_ERRORS = (OSError,)
 else:
@@ -51,7 +52,7 @@ def open_port(url: str) -> Port:
     """Open a device path or a pyserial URL, and lock out other programs that ask for the lock."""
     try:
         line = serial.serial_for_url(url, timeout=0, write_timeout=WRITE_DEADLINE_S, exclusive=True)
-    except (*_PORT_ERRORS, ValueError, NotImplementedError) as error:
+    except (*_PORT_ERRORS, *_URL_ERRORS) as error:
         raise InputError(f"cannot open the port '{url}': {_advice(url, error)}") from error
     return _SerialPort(url, line)
 

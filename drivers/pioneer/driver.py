@@ -5,6 +5,7 @@ SIP shows it, and CONFIG, which always draws a reply, serves to show that the ro
 """
 
 import math
+from contextlib import suppress
 
 from trundle.drivers.pioneer.link import REPLY_TIMEOUT_S, TRIES, Link
 from trundle.drivers.pioneer.models import Model
@@ -76,11 +77,13 @@ class PioneerBase(Base):
 
     def disable(self) -> None:
         self._enabled = False
-        if not self._switch_motors(on=False):
-            raise RobotFault(
-                "the robot did not confirm that its motors are off. "
-                "Press its stop button or switch it off before you touch it."
-            )
+        with suppress(LinkLost):  # What matters most then is that the motors may still be on.
+            if self._switch_motors(on=False):
+                return
+        raise RobotFault(
+            "the robot did not confirm that its motors are off. "
+            "Press its stop button or switch it off before you touch it."
+        )
 
     def close(self) -> None:
         self._link.close()

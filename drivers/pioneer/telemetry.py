@@ -11,6 +11,7 @@ from trundle.robot.pusher.reading import SONARS
 
 RAD_PER_UNIT = math.tau / HEADING_UNITS
 CREEP_MM_PER_S = 3  # A wheel that holds its place may still report this much.
+STALL_WAIT_S = 2.0  # The longest wait for a stall to clear.
 SIP_BYTES = 38  # Typical, with one sonar array.
 SIP_WAIT_S = 0.02  # A SIP lies unread for up to a tick. Allowing for more ends moves short.
 
@@ -26,6 +27,7 @@ class Telemetry:
         self._travel_m = 0.0
         self._heading_rad = 0.0
         self._stalled = False
+        self._unstalled_s = now_s
         self._bumper = False
         self._ranges_m = [math.inf] * SONARS
         self.forget_ranges()
@@ -42,11 +44,13 @@ class Telemetry:
         for sip in sips:
             self._add_motion(sip)
             self._add_ranges(sip)
-            self._stalled |= sip.left_stalled or sip.right_stalled
+            self._stalled |= _stalled(sip)
             self.newest = sip
         if sips:
             self._bumper = any(sip.front_bumpers for sip in sips)
             self.newest_s = now_s
+            if not _stalled(self.newest):
+                self._unstalled_s = now_s
 
     def odometry(self, now_s: float) -> Odometry:
         """Return the odometry, carried forward to now at the reported speeds.
@@ -54,15 +58,17 @@ class Telemetry:
         Steering on the position as reported would overshoot, most of all after a lost SIP.
         """
         left, right = self.newest.left_mm_per_s, self.newest.right_mm_per_s
-        moving = max(abs(left), abs(right)) > CREEP_MM_PER_S
-        ahead_s = now_s - self.newest_s + self._lag_s if moving else 0.0
+        rolling = max(abs(left), abs(right)) > CREEP_MM_PER_S
+        ahead_s = now_s - self.newest_s + self._lag_s if rolling else 0.0
         left_m, right_m = left * ahead_s / MM_PER_M, right * ahead_s / MM_PER_M
+        # A stalled wheel has no power for a while, so a move begun now would seem stuck too.
+        recovering = _stalled(self.newest) and now_s - self._unstalled_s < STALL_WAIT_S
         stalled, self._stalled = self._stalled, False
         return Odometry(
             time_s=self.newest_s,
             travel_m=self._travel_m + (left_m + right_m) / 2,
             heading_rad=self._heading_rad + (right_m - left_m) / 2 * self._model.turn_rad_per_m,
-            moving=moving,
+            moving=rolling or recovering,
             stalled=stalled,
             battery_v=self.battery_v,
         )
@@ -85,3 +91,7 @@ class Telemetry:
                 range_m = units * self._model.range_unit_m
                 self._ranges_m[sonar] = range_m if range_m < SONAR_REACH_M else math.inf
                 self._taken_after_s[sonar] = self.newest_s  # It fired after the SIP before.
+
+
+def _stalled(sip: Sip) -> bool:
+    return sip.left_stalled or sip.right_stalled
