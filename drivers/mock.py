@@ -12,8 +12,9 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from trundle.robot.clock import Clock, SimulatedClock
+from trundle.robot.interface import checked_action
 from trundle.robot.pusher import Base, Body, Echoes, Move, Odometry, PusherRobot, Reading
-from trundle.robot.pusher.reading import SONARS, as_move
+from trundle.robot.pusher.reading import SONARS
 from trundle.robot.settings import Settings
 
 COMMANDS_KEPT = 100_000
@@ -84,7 +85,7 @@ class MockPusher(PusherRobot):
         return super()._reset()
 
     def _step(self, action: Any) -> Reading:
-        self._moves.append(Move(as_move(action)))
+        self._moves.append(Move(checked_action(action, len(Move))))
         self._wheelbase.cue = next(self._cues)
         return super()._step(action)
 

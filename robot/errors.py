@@ -1,6 +1,6 @@
 """The errors that Trundle raises on purpose. Each message names the cause and the remedy."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
 
@@ -38,3 +38,18 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
     suggestion = f" Did you mean '{nearest[0]}'?" if nearest else ""
     return f"unknown {kind} '{name}'.{suggestion} Choose from: {', '.join(choices) or 'nothing'}."
+
+
+def clean_up(*steps: Callable[[], object], after: BaseException | None = None) -> None:
+    """Take every step, whatever the others do. Later errors become notes on the first one."""
+    first = after
+    for step in steps:
+        try:
+            step()
+        except Exception as error:
+            if first is None:
+                first = error
+            elif str(error) not in [str(first), *getattr(first, "__notes__", [])]:
+                first.add_note(str(error))
+    if first is not after and first is not None:
+        raise first

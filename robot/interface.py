@@ -6,7 +6,7 @@ from contextlib import suppress
 from threading import Lock
 from typing import Any, Generic, Protocol, Self, TypeVar
 
-from trundle.robot.errors import Halted, NotArmedError, RobotFault
+from trundle.robot.errors import Halted, InputError, NotArmedError, RobotFault, clean_up
 
 ReadingT = TypeVar("ReadingT")
 ReadingT_co = TypeVar("ReadingT_co", covariant=True)
@@ -43,7 +43,7 @@ class Robot(ABC, Generic[ReadingT]):
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        _attempt(self.close, after=error)
+        clean_up(self.close, after=error)
 
     @property
     def armed(self) -> bool:
@@ -73,10 +73,9 @@ class Robot(ABC, Generic[ReadingT]):
             if not self._closed:
                 self._closed = True
                 try:
-                    self._switch_off()
+                    clean_up(self._switch_off, self._close)
                 finally:
                     self._may_be_powered = False
-                    self._close()
 
     def reset(self) -> ReadingT:
         """Begin a trial. Nothing moves under power."""
@@ -135,7 +134,7 @@ class Robot(ABC, Generic[ReadingT]):
             try:
                 result = work(*args)
             except BaseException as error:
-                _attempt(self._switch_off, after=error)
+                clean_up(self._switch_off, after=error)
                 raise
         if self._halted:  # The halt came too late for `work` to see it.
             self.halt()
@@ -153,12 +152,10 @@ class Robot(ABC, Generic[ReadingT]):
             self._may_be_powered = False
 
 
-def _attempt(cleanup: Callable[[], None], after: BaseException | None) -> None:
-    """Run `cleanup` without letting its fault hide the error that called for it."""
-    try:
-        cleanup()
-    except RobotFault as fault:
-        if after is None:
-            raise
-        if str(fault) not in [str(after), *getattr(after, "__notes__", [])]:
-            after.add_note(str(fault))
+def checked_action(action: Any, actions: int) -> int:
+    """Return the number of an action, or refuse anything that is not one."""
+    if action not in range(actions):
+        raise InputError(
+            f"{action!r} is not an action. Give a whole number from 0 to {actions - 1}."
+        )
+    return int(action)

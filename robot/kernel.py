@@ -108,6 +108,8 @@ def _declare_method(name: str) -> None:
         owner, *args = signature.args
         call = context.get_function(*resolve(context.typing_context, owner, args))
         context.add_linking_libs(getattr(call, "libs", ()))
+        if len(owner) == 0:  # numba mistakes a part with no fields for no owner at all.
+            values = [context.make_tuple(builder, owner, []), *values]
         return call(builder, values)
 
 

@@ -24,8 +24,16 @@ class Settings(BaseModel):
     @classmethod
     def _read_as_typed(cls, value: Any, info: ValidationInfo) -> Any:
         kind = cls.model_fields[str(info.field_name)].annotation
-        if isinstance(value, bool) and kind is not bool:
+        if isinstance(value, bool) and kind not in (bool, Any):
             raise ValueError("true and false are not values of this setting")
         if isinstance(value, str) and get_origin(kind) is Literal:
             return value.lower()
         return value
+
+    def as_table(self) -> dict[str, Any]:
+        """Return the settings as a launch file would hold them."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def meaning(self) -> dict[str, Any]:
+        """Return the settings that decide what a policy's states and actions stand for."""
+        return {}

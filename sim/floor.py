@@ -1,7 +1,7 @@
 """Where everything stands in a room. Every simulator takes its layouts and its score from here."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -98,6 +98,15 @@ def plan(room: Room, body: Body, rng: np.random.Generator) -> Floor:
             "world.boxes, world.box_size_m or world.wall_margin_m, or enlarge the room."
         )
     return _empty_floor(room, body, rng)
+
+
+def places(floor: Floor) -> dict[str, Any]:
+    """Return the x, y and angle of the robot and of each box."""
+    boxes = floor.rects[: floor.boxes].tolist()
+    return {
+        "robot": floor.pose.tolist(),
+        "boxes": [[box[X], box[Y], math.atan2(box[SIN], box[COS])] for box in boxes],
+    }
 
 
 def _empty_floor(room: Room, body: Body, rng: np.random.Generator) -> Floor:

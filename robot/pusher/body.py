@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from trundle.robot.limits import Limits
 from trundle.robot.pusher.reading import SONARS, Gates, Move
 from trundle.robot.settings import Settings
 
@@ -102,8 +103,12 @@ class Body(Settings):
         bits = sum(seen << i for i, seen in enumerate(in_arc)) if self.bump == "sonar" else 0
         return Gates(self.near_m, self.far_m, bits, self.bump_range_m)
 
+    def within(self, limits: Limits) -> Self:
+        """Return this body, no faster than the limits allow."""
+        speed_m_per_s = min(self.speed_m_per_s, limits.speed_m_per_s)
+        return self.model_copy(update={"speed_m_per_s": speed_m_per_s})
+
     def meaning(self) -> dict[str, Any]:
-        """Return what a policy's states and actions stand for on this body."""
         meaning = {
             "actions": [move.name for move in Move],
             "robot.step_m": self.step_m,

@@ -4,7 +4,6 @@ import math
 from enum import IntEnum
 from typing import NamedTuple
 
-from trundle.robot.errors import InputError
 from trundle.robot.kernel import kernel, part
 
 SONARS = 8
@@ -24,16 +23,6 @@ class Move(IntEnum):
 FORWARD, LEFT_22, RIGHT_22, LEFT_45, RIGHT_45 = map(int, Move)
 NO_MOVE = -1
 TURNS_RAD = tuple(math.radians(degrees) for degrees in (0, 22, -22, 45, -45))
-
-
-def as_move(action: object) -> int:
-    """Return the number of a move, or refuse anything that is not one."""
-    try:
-        return int(Move(action))  # type: ignore[arg-type]
-    except ValueError:
-        raise InputError(
-            f"{action!r} is not a move. Use a Move, or a whole number from 0 to {len(Move) - 1}."
-        ) from None
 
 
 class Reading(NamedTuple):

@@ -5,11 +5,11 @@ from typing import Any
 
 from trundle.robot.clock import Clock, Pacer
 from trundle.robot.errors import RobotFault
-from trundle.robot.interface import Robot
+from trundle.robot.interface import Robot, checked_action
 from trundle.robot.limits import Limits
 from trundle.robot.pusher.base import Base, Echoes, Scene
 from trundle.robot.pusher.body import Body
-from trundle.robot.pusher.reading import FORWARD, NO_MOVE, TURNS_RAD, Reading, as_move, is_stuck
+from trundle.robot.pusher.reading import FORWARD, NO_MOVE, TURNS_RAD, Move, Reading, is_stuck
 from trundle.robot.pusher.wheels import Wheels
 
 SWEEP_TIMEOUT_S = 3.0
@@ -65,7 +65,7 @@ class PusherRobot(Robot[Reading]):
         return self._sense(NO_MOVE, stuck=False, travel_m=0.0)
 
     def _step(self, action: Any) -> Reading:
-        move = as_move(action)
+        move = checked_action(action, len(Move))
         self._wheels.check_battery()
         if move == FORWARD:
             travel_m = self._wheels.forward(self._body.step_m)

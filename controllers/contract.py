@@ -1,0 +1,75 @@
+"""What a task and a controller must offer. Built-in ones and users' own fit the same contract."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from trundle.robot.settings import Settings
+
+ObservationT = TypeVar("ObservationT")
+ActionT = TypeVar("ActionT")
+
+
+class Ending(IntEnum):
+    """Why a trial ended."""
+
+    FAILED = 0
+    TRUNCATED = 1  # At its time limit. That is no failure: the future still counts.
+    INTERRUPTED = 2  # By a pause, a fault or the end of the run.
+
+
+class Transition(NamedTuple, Generic[ObservationT, ActionT]):
+    """One decision and what came of it. It never spans a reset, a pause or a fault."""
+
+    before: ObservationT
+    action: ActionT  # The one that the robot really applied.
+    reward: float
+    after: ObservationT
+    failed: bool
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What a controller is told when it is built."""
+
+    actions: int
+    states: int  # Each observation's `state` is below this.
+    behaviours: tuple[str, ...]  # Highest priority first.
+    body: Any  # The launch file's `[robot]` section.
+
+
+class Task(Protocol[ObservationT]):
+    """Turns readings into observations, rewards and failure, alike on every backend."""
+
+    def begin(self, reading: Any) -> None:
+        """Forget the last trial."""
+
+    def judge(self, before: ObservationT, reading: Any) -> tuple[float, bool]:
+        """Take in the reading after a step. Return the reward, and whether the trial failed."""
+
+    def observe(self, reading: Any) -> ObservationT:
+        """Describe the latest reading. This changes nothing, and may be called twice."""
+
+
+class Controller(Protocol[ObservationT, ActionT]):
+    """Chooses actions, and learns from them.
+
+    It may also have `between_trials()`, which runs as plain Python after each trial of training.
+    """
+
+    def act(self, observation: ObservationT, explore: bool) -> ActionT:
+        """Choose an action. `explore` is false while a frozen policy is run."""
+
+    def learn(self, transition: Transition[ObservationT, ActionT]) -> None:
+        """Take in one step of training."""
+
+    def end_trial(self, ending: Ending) -> None:
+        """Note that a trial is over, in training or not."""
+
+
+class Recipe(NamedTuple):
+    """How a launch file's section becomes a task or a controller."""
+
+    settings: type[Settings]
+    build: Callable[..., Any]

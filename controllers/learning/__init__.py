@@ -1,0 +1,1 @@
+"""Learners over numbered states and actions. They know nothing of any rig."""

@@ -1,0 +1,45 @@
+"""Q-learning, on any store of values."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from trundle.controllers.learning.exploration import Exploration, Strategy, exploration, greatest
+from trundle.controllers.learning.learner import Step
+from trundle.controllers.learning.stores import Store, Table, table
+from trundle.robot.kernel import part
+from trundle.robot.settings import Settings
+
+
+@part
+class QLearning(NamedTuple):
+    """One-step Q-learning (Watkins, 1989)."""
+
+    store: Store
+    exploration: Exploration
+    gamma: float
+
+    def choose(self, state: int, explore: bool) -> int:
+        return self.exploration.choose(self.store.values(state), explore)
+
+    def update(self, step: Step) -> None:
+        future = 0.0 if step.failed else greatest(self.store.values(step.next_state))
+        self.store.move(step.state, step.action, step.reward + self.gamma * future)
+
+
+class QSettings(Settings):
+    gamma: float = Field(0.9, ge=0, lt=1)
+    alpha: float = Field(0.2, gt=0, le=1)
+    rate: Literal["constant", "decaying"] = "constant"  # alpha, or alpha * k / (k + t).
+    k: float = Field(100, ge=0.001)
+    exploration: Strategy = "epsilon-greedy"
+    epsilon: float = Field(0.1, ge=0, le=1)
+    temperature: float = Field(1, ge=1e-6)
+
+    def table(self, rows: int, actions: int) -> Table:
+        return table(rows, actions, self.alpha, self.k if self.rate == "decaying" else None)
+
+    def learner(self, store: Store, rng: np.random.Generator) -> QLearning:
+        choice = exploration(self.exploration, self.epsilon, self.temperature, rng)
+        return QLearning(store, choice, self.gamma)

@@ -1,0 +1,47 @@
+"""The box-pusher's classic learners, which hold a value for every state."""
+
+import numpy as np
+from pydantic import Field
+
+from trundle.controllers.contract import Problem, Recipe
+from trundle.controllers.learning.credit import Monolithic, PerBehaviour, TaskState
+from trundle.controllers.learning.q import QSettings
+from trundle.controllers.learning.stores import Spreading, Store, Table
+from trundle.controllers.pusher.states import check_states, hamming_neighbours
+
+
+class HammingSettings(QSettings):
+    alpha: float = Field(0.1, gt=0, le=1)  # Lower, since each value is updated far more often.
+
+
+class MonolithicSettings(HammingSettings):
+    hamming: bool = True
+
+
+def _q(problem: Problem, rng: np.random.Generator, settings: QSettings) -> PerBehaviour:
+    table = settings.table(len(problem.behaviours) * problem.states, problem.actions)
+    return PerBehaviour(TaskState(problem.states), settings.learner(table, rng), shared=False)
+
+
+def _hamming(problem: Problem, rng: np.random.Generator, settings: QSettings) -> PerBehaviour:
+    table = settings.table(len(problem.behaviours) * problem.states, problem.actions)
+    learner = settings.learner(_spreading(table, problem), rng)
+    return PerBehaviour(TaskState(problem.states), learner, shared=False)
+
+
+def _monolithic(
+    problem: Problem, rng: np.random.Generator, settings: MonolithicSettings
+) -> Monolithic:
+    table = settings.table(problem.states, problem.actions)
+    store: Store = _spreading(table, problem) if settings.hamming else table
+    return Monolithic(TaskState(problem.states), settings.learner(store, rng))
+
+
+def _spreading(table: Table, problem: Problem) -> Spreading:
+    check_states(problem)
+    return Spreading(table, *hamming_neighbours())
+
+
+Q = Recipe(QSettings, _q)
+HAMMING = Recipe(HammingSettings, _hamming)
+MONOLITHIC = Recipe(MonolithicSettings, _monolithic)

@@ -1,0 +1,81 @@
+"""The box-pusher's task: its state, which behaviour has control, and what each one earned."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+from pydantic import Field, field_validator
+
+from trundle.controllers.contract import Problem, Recipe
+from trundle.controllers.pusher.behaviours import BEHAVIOURS, advanced
+from trundle.controllers.pusher.states import STATES, state_of
+from trundle.controllers.subsumption import Layer, layers
+from trundle.robot.errors import unknown
+from trundle.robot.kernel import part
+from trundle.robot.pusher import Body, Move, Reading
+from trundle.robot.settings import Settings
+
+
+class Observation(NamedTuple):
+    reading: Reading
+    state: int  # The 18 bits, numbered without gaps.
+    behaviour: int  # The one in control, by its place in `Problem.behaviours`.
+    rewards: tuple[float, ...]  # What each behaviour earned by the step that led here.
+
+
+@part
+class PusherTask(NamedTuple):
+    """Its own reward is 1 for a push. A trial never fails."""
+
+    behaviours: Layer
+
+    def begin(self, reading: Reading) -> None:
+        self.behaviours.clear()
+        self.behaviours.notice(reading)
+
+    def judge(self, before: Observation, reading: Reading) -> tuple[float, bool]:
+        self.behaviours.pay(before.reading, reading)
+        self.behaviours.notice(reading)
+        pushed = before.reading.bump and reading.bump and advanced(reading)
+        return 1.0 if pushed else 0.0, False
+
+    def observe(self, reading: Reading) -> Observation:
+        behaviours = self.behaviours
+        return Observation(
+            reading, state_of(reading), behaviours.in_control(), behaviours.rewards()
+        )
+
+
+class TaskSettings(Settings):
+    """The `[task]` section of a box-pusher's launch file."""
+
+    # Highest priority first: built-in names, or module:Class. The last has control by default.
+    behaviours: tuple[str, ...] = Field(tuple(BEHAVIOURS), min_length=1, max_length=16)
+    persistence: int = Field(5, ge=0, le=1000)
+    rewards: Literal["repaired", "literal"] = "repaired"
+
+    @field_validator("behaviours")
+    @classmethod
+    def _check_names(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        names = tuple(name if ":" in name else name.lower() for name in names)
+        for name in names:
+            if ":" not in name and name not in BEHAVIOURS:
+                raise ValueError(f"{unknown('behaviour', name, BEHAVIOURS)} Or give module:Class.")
+        return names
+
+    def meaning(self) -> dict[str, Any]:
+        return {"task.behaviours": list(self.behaviours), "task.persistence": self.persistence}
+
+
+def _build(
+    body: Body, settings: TaskSettings, plug_in: Callable[..., Any]
+) -> tuple[PusherTask, Problem]:
+    literal = settings.rewards == "literal"
+    behaviours = [
+        BEHAVIOURS[name](literal) if name in BEHAVIOURS else plug_in(name, "applies", "reward")
+        for name in settings.behaviours
+    ]
+    problem = Problem(len(Move), STATES, settings.behaviours, body)
+    return PusherTask(layers(behaviours, settings.persistence)), problem
+
+
+TASK = Recipe(TaskSettings, _build)
