@@ -1,0 +1,175 @@
+"""Train, run, or open a robot. The command line is a thin layer over these."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from trundle.launch.config.config import MOST_STEPS, Config, Training, configure
+from trundle.launch.config.launch import Launch
+from trundle.launch.loop.job import UNLIMITED, Job, perform
+from trundle.launch.loop.operator import Operator
+from trundle.launch.loop.signals import Signals
+from trundle.launch.reports.result import Result
+from trundle.launch.storage import run_folder
+from trundle.launch.storage.checkpoint import Checkpoint, load_checkpoint
+from trundle.launch.storage.policy import Policy, check_same_meaning, load_policy
+from trundle.launch.wiring.backends import connect
+from trundle.launch.wiring.streams import streams
+from trundle.robot import InputError, Robot
+
+
+def train(
+    launch: Launch | str | Path,
+    *,
+    steps: int | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    start_from: Policy | str | Path | None = None,
+    resume: str | Path | None = None,
+    out: str | Path | None = "runs",
+    operator: Operator | None = None,
+) -> Result:
+    """Learn for `steps` decisions, then score the frozen policy on `trials` fresh starts.
+
+    `start_from` begins a new run with a policy's knowledge. `resume` goes on with a run folder's
+    own settings, seed and counts. With `out=None` nothing is written.
+    """
+    launch, operator = _as_launch(launch), operator or Operator()
+    _check_counts(steps=(steps, 1), trials=(trials, 0), seed=(seed, 0))
+    if resume and start_from:
+        raise InputError("--from starts a new run and --resume goes on with an old one. Drop one.")
+    policy = _as_policy(start_from)
+    checkpoint = load_checkpoint(Path(resume), operator.say) if resume else None
+    if resume and checkpoint:
+        config = _configure_resumed(launch, Path(resume), checkpoint, seed)
+        seed = checkpoint.about["seed"]
+    else:
+        config = configure(launch, policy)
+    config = _ending_after(config, steps, checkpoint.about["steps"] if checkpoint else 0)
+    job = Job(config, int(seed or 0), True, operator, _as_path(out), config.train.steps)
+    with _reporting(operator) as results:
+        perform(replace(job, policy=policy, checkpoint=checkpoint), results.append)
+        if trials is None:
+            trials = 0 if launch.on_hardware else _default_trials(launch)
+        if trials:
+            results.append(_scored(results[-1], job, int(trials)))
+    if results[-1].run_dir and results[-1].trials:
+        from trundle.launch.reports.curve import draw_curve  # matplotlib is slow to import.
+
+        draw_curve(results[-1].run_dir / run_folder.CURVE, results[-1], config.rig.outcomes[0])
+    return results[-1]
+
+
+def run(
+    launch: Launch | str | Path,
+    *,
+    policy: Policy | str | Path | None = None,
+    steps: int | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    out: str | Path | None = "runs",
+    operator: Operator | None = None,
+) -> Result:
+    """Act greedily, without learning, until `steps` decisions or `trials` trials, and score it."""
+    launch, operator = _as_launch(launch), operator or Operator()
+    _check_counts(steps=(steps, 1), trials=(trials, 1), seed=(seed, 0))
+    loaded = _as_policy(policy)
+    job = Job(
+        config=configure(launch, loaded),
+        seed=int(seed or 0),
+        learning=False,
+        operator=operator,
+        out=_as_path(out),
+        steps=int(steps or UNLIMITED),
+        trials=int(trials or (UNLIMITED if steps else _default_trials(launch))),
+        policy=loaded,
+    )
+    with _reporting(operator) as results:
+        perform(job, results.append)
+    return results[-1]
+
+
+@contextmanager
+def open_robot(launch: Launch | str | Path, *, seed: int = 0) -> Iterator[Robot[Any]]:
+    """Give the launch's robot, disarmed. Its motors stop on the way out, and on any stop signal."""
+    launch = _as_launch(launch)
+    config = configure(launch)
+    with Signals(motors=launch.on_hardware) as signals, ExitStack() as cleanup:
+        try:
+            robot = connect(config, streams(seed, learning=False), cleanup).robot
+            signals.halt = robot.halt
+            yield robot
+        finally:
+            signals.shield()
+
+
+def _scored(trained: Result, job: Job, trials: int) -> Result:
+    scores: list[Result] = []
+    scoring = Job(job.config, job.seed, False, job.operator, None, UNLIMITED, trials)
+    log_path = trained.run_dir and trained.run_dir / "scoring.mcap"
+    perform(replace(scoring, policy=trained.learned, log_path=log_path), scores.append)
+    return replace(trained, outcomes=scores[0].outcomes)
+
+
+def _configure_resumed(
+    launch: Launch, folder: Path, checkpoint: Checkpoint, seed: int | None
+) -> Config:
+    saved, about = folder / run_folder.LAUNCH, checkpoint.about
+    config = configure(launch, saved=saved)
+    name = about["launch"] if config.path.samefile(saved) else config.path.stem
+    was, now = (
+        (about["launch"], about["controller"], about["seed"]),
+        (name, config.controller.name, about["seed"] if seed is None else seed),
+    )
+    if was != now:
+        describe = "{} with the controller {} and seed {}".format
+        raise InputError(
+            f"{folder} is a run of {describe(*was)}, not of {describe(*now)}. "
+            "Resume it as it was, or begin a new run with --from."
+        )
+    check_same_meaning(about["meaning"], config.meaning(), checkpoint.source)
+    return replace(config, path=config.path.with_stem(name))
+
+
+def _ending_after(config: Config, steps: int | None, steps_done: int) -> Config:
+    if steps is None and steps_done >= config.train.steps:
+        raise InputError(f"that run has taken all its {steps_done:,} steps. Add --steps for more.")
+    if steps is None:
+        return config
+    train: Training = config.train.model_copy(update={"steps": steps_done + int(steps)})
+    return replace(config, train=train)
+
+
+@contextmanager
+def _reporting(operator: Operator) -> Iterator[list[Result]]:
+    results: list[Result] = []
+    try:
+        yield results
+    finally:
+        if results:
+            operator.finished(results[-1])
+
+
+def _check_counts(**counts: tuple[int | None, int]) -> None:
+    for name, (count, least) in counts.items():
+        if count is not None and not (isinstance(count, Integral) and least <= count <= MOST_STEPS):
+            raise InputError(f"--{name} is {count}. Give a whole number from {least} to 10^15.")
+
+
+def _default_trials(launch: Launch) -> int:
+    return 100 if launch.backend == "fast" else 20
+
+
+def _as_launch(launch: Launch | str | Path) -> Launch:
+    return launch if isinstance(launch, Launch) else Launch(launch)
+
+
+def _as_policy(policy: Policy | str | Path | None) -> Policy | None:
+    return policy if policy is None or isinstance(policy, Policy) else load_policy(policy)
+
+
+def _as_path(path: str | Path | None) -> Path | None:
+    return None if path is None else Path(path)

@@ -1,0 +1,134 @@
+"""The commands and their options. Heavy imports wait until a command runs."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from trundle import launch as api
+from trundle.launch.config.launch import Launch
+from trundle.launch.config.tables import assignments
+from trundle.launch.loop.signals import Interrupted, Signals
+from trundle.robot.errors import InputError, TrundleError
+
+app = typer.Typer(
+    help="Small robots that learn by trial and error, in simulation and on a serial cable.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+File = Annotated[
+    str, Argument(metavar="LAUNCH", help="A .toml launch file, or a shipped name such as pusher.")
+]
+Backend = Annotated[str, Option(metavar="NAME", help="fast (the default), bullet, serial or mock.")]
+Port = Annotated[str | None, Option(help="A device path, a pyserial URL, or emulator.")]
+Controller = Annotated[str | None, Option(metavar="NAME", help="A built-in, or module:Class.")]
+Steps = Annotated[int | None, Option(metavar="N", help="How many decisions to take.")]
+Trials = Annotated[int | None, Option(metavar="N", help="How many trials to score.")]
+Seed = Annotated[int | None, Option(metavar="S", help="The first seed.  [default: 0]")]
+Seeds = Annotated[int, Option(metavar="N", min=1, max=100_000, help="Run seeds S to S+N-1.")]
+Set = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting. Repeatable.")
+]
+Out = Annotated[Path, Option(metavar="DIR", readable=False, help="Where run folders are made.")]
+Realtime = Annotated[bool, Option("--realtime", help="Hold a simulation to real time.")]
+Gui = Annotated[bool, Option("--gui", help="Show PyBullet's window.")]
+Yes = Annotated[bool, Option("--yes", help="Let real motors move without asking.")]
+Json = Annotated[bool, Option("--json", help="Print the results as one JSON object.")]
+
+
+@app.command()
+def train(
+    launch: File,
+    start_from: Annotated[
+        str | None, Option("--from", metavar="POLICY", help="Begin with what this policy knows.")
+    ] = None,
+    resume: Annotated[str | None, Option(metavar="RUN", help="Go on with this run folder.")] = None,
+    backend: Backend = "",
+    port: Port = None,
+    controller: Controller = None,
+    steps: Steps = None,
+    trials: Trials = None,
+    seed: Seed = None,
+    seeds: Seeds = 1,
+    settings: Set = None,
+    out: Out = Path("runs"),
+    realtime: Realtime = False,
+    gui: Gui = False,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Learn, write a run folder and a policy, and score it."""
+    if resume and seeds > 1:
+        raise InputError("--resume goes on with one run, which has one seed. Drop --seeds.")
+    wanted = Launch(launch, backend, port, controller, assignments(settings or []), realtime, gui)
+    options = {"start_from": start_from, "resume": resume, "steps": steps, "trials": trials}
+    _for_each_seed("train", wanted, seed, seeds, yes, as_json, out=out, **options)
+
+
+@app.command()
+def run(
+    launch: File,
+    policy: Annotated[
+        str | None, Option("--policy", metavar="POLICY", help="The policy file to act by.")
+    ] = None,
+    backend: Backend = "",
+    port: Port = None,
+    controller: Controller = None,
+    steps: Steps = None,
+    trials: Trials = None,
+    seed: Seed = None,
+    seeds: Seeds = 1,
+    settings: Set = None,
+    out: Out = Path("runs"),
+    realtime: Realtime = False,
+    gui: Gui = False,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Act without learning, and print the score."""
+    wanted = Launch(launch, backend, port, controller, assignments(settings or []), realtime, gui)
+    options = {"policy": policy, "steps": steps, "trials": trials}
+    _for_each_seed("run", wanted, seed, seeds, yes, as_json, out=out, **options)
+
+
+def _for_each_seed(
+    command: str,
+    launch: Launch,
+    first: int | None,
+    seeds: int,
+    yes: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    try:
+        from trundle.launch.cli.terminal import Terminal
+
+        terminal = Terminal(yes, as_json)
+        try:
+            for offset in range(seeds):
+                seed = (first or 0) + offset if offset else first
+                getattr(api, command)(launch, seed=seed, operator=terminal, **options)
+        finally:
+            terminal.conclude()
+    except Interrupted as stop:  # Here, because typer would take any signal for Ctrl-C.
+        _leave(stop)
+
+
+def main() -> None:
+    try:
+        with Signals():
+            app()
+    except (TrundleError, Interrupted) as error:
+        _leave(error)
+
+
+def _leave(error: TrundleError | Interrupted) -> None:
+    with suppress(OSError):  # After SIGHUP there may be no terminal.
+        print(f"trundle: {error}", *getattr(error, "__notes__", []), sep="\n", file=sys.stderr)
+    sys.exit(error.exit_status)

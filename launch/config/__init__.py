@@ -1,0 +1,1 @@
+"""From a launch file and its overrides to checked settings."""

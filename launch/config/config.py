@@ -1,0 +1,195 @@
+"""Checks a launch file's sections, before any port is opened."""
+
+import reprlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic import Field, ValidationError
+
+from trundle.controllers.contract import Recipe
+from trundle.launch.config import tables
+from trundle.launch.config.launch import Launch
+from trundle.launch.config.plugins import find_class, name_of, recipe_for
+from trundle.launch.config.tables import Table
+from trundle.launch.rigs import RIGS, rig_named
+from trundle.launch.rigs.rig import Driver, Rig
+from trundle.launch.storage.policy import Policy
+from trundle.robot.errors import InputError, unknown
+from trundle.robot.limits import Limits
+from trundle.robot.settings import Settings
+
+MOST_STEPS = 10**15
+SECTIONS = ("robot", "world", "task", "controller", "train", "serial", "limits", "mock")
+
+SettingsT = TypeVar("SettingsT", bound=Settings)
+MakerT = TypeVar("MakerT", Recipe, Driver)
+
+
+class Training(Settings):
+    """The `[train]` section."""
+
+    steps: int = Field(2000, ge=1, le=MOST_STEPS)
+    trial_steps: int = Field(100, ge=1, le=MOST_STEPS)  # In scoring too.
+
+
+class Chosen(NamedTuple, Generic[MakerT]):
+    """A section that names one of several things, and holds that one's settings."""
+
+    name: str
+    maker: MakerT
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Config:
+    """Everything about a run but its seed."""
+
+    launch: Launch
+    path: Path
+    rig: Rig
+    task: Chosen[Recipe]
+    controller: Chosen[Recipe]
+    train: Training
+    serial: Chosen[Driver] | None
+    limits: Limits
+    mock: Settings
+
+    def meaning(self) -> Table:
+        """Return what states and actions stand for. A policy fits only where this is the same."""
+        own = self.task.settings.meaning()
+        return {"rig": self.rig.name, **self.rig.body.meaning(), "task.name": self.task.name, **own}
+
+    def as_table(self) -> Table:
+        """Return the launch file that says all this outright."""
+        table = {
+            "rig": self.rig.name,
+            "robot": self.rig.body.as_table(),
+            "world": self.rig.world.as_table(),
+            "task": {"name": self.task.name, **self.task.settings.as_table()},
+            "controller": {"name": self.controller.name, **self.controller.settings.as_table()},
+            "train": self.train.as_table(),
+            "limits": self.limits.as_table(),
+            "mock": self.mock.as_table(),
+        }
+        if self.serial:
+            table["serial"] = {"driver": self.serial.name, **self.serial.settings.as_table()}
+        return table
+
+
+def configure(launch: Launch, policy: Policy | None = None, saved: Path | None = None) -> Config:
+    """Read a launch, or the file that a run `saved` in its place, and apply the overrides."""
+    path = tables.find(launch.file)
+    written, overrides = tables.read(saved or path), tables.nested(launch.settings)
+    try:
+        config = _checked(launch, path, written, overrides, policy)
+    except InputError as error:
+        raise InputError(f"{saved or launch.file}: {error}") from None
+    if policy:
+        policy.check_fits(config.meaning())
+    return config
+
+
+def _checked(
+    launch: Launch, path: Path, written: Table, overrides: Table, policy: Policy | None
+) -> Config:
+    for key, value in [*written.items(), *overrides.items()]:
+        if key not in (*SECTIONS, "rig"):
+            raise InputError(unknown("section", key, SECTIONS))
+        if key != "rig" and not isinstance(value, dict):
+            raise InputError(f"{key} is a section. Set a key in it, as in {key}.KEY=VALUE.")
+    table: Table = {name: {} for name in SECTIONS} | tables.merged(written, overrides)
+    if "rig" not in table:
+        raise InputError(f'no rig is named. Begin with rig = "NAME", one of: {", ".join(RIGS)}.')
+    kind = rig_named(_name(table["rig"]))
+    rig = kind(
+        _section("robot", kind.body_settings, table["robot"]),
+        _section("world", kind.world_settings, table["world"]),
+    )
+    if policy:
+        policy.check_fits({"rig": rig.name})
+    if launch.backend == "serial" and not table["serial"]:
+        raise InputError(
+            "there is no [serial] section, so no robot to talk to. Use a launch file that has "
+            "one, such as pusher-pioneer."
+        )
+    return Config(
+        launch=launch,
+        path=path,
+        rig=rig,
+        task=_task(table["task"], rig, path),
+        controller=_controller(launch, written, overrides, policy, rig, path),
+        train=_section("train", Training, table["train"]),
+        serial=_serial(table["serial"], rig) if table["serial"] else None,
+        limits=_section("limits", Limits, table["limits"]),
+        mock=_section("mock", kind.mock_settings, table["mock"]),
+    )
+
+
+def _task(table: Table, rig: Rig, path: Path) -> Chosen[Recipe]:
+    name = _name(table.get("name", rig.name))
+    if ":" in name:
+        recipe = recipe_for(find_class(name, path.parent), ["body"], ["begin", "judge", "observe"])
+    else:
+        recipe = _among("task", name, {rig.name: rig.task})
+    return Chosen(name, recipe, _section("task", recipe.settings, table, "name"))
+
+
+def _controller(
+    launch: Launch, written: Table, overrides: Table, policy: Policy | None, rig: Rig, path: Path
+) -> Chosen[Recipe]:
+    """Layer a policy's settings, then the file's if they are for this controller, then the rest."""
+    in_file, on_top = written.get("controller", {}), overrides.get("controller", {})
+    file_name = _name(in_file.get("name", next(iter(rig.controllers))))
+    asked = launch.controller or on_top.get("name")
+    name = _name(asked or (policy.controller if policy else file_name))
+    if policy and name != policy.controller:
+        raise InputError(
+            f"the policy belongs to the controller {policy.controller}, not {name}. "
+            "Drop --controller, or give another policy."
+        )
+    if ":" in name and not asked and name != file_name:
+        raise InputError(
+            f"the policy needs the class {name}, and a policy never imports code. "
+            f"If you trust that class, add --controller {name}."
+        )
+    if ":" in name:
+        cls = asked if isinstance(asked, type) else find_class(name, path.parent)
+        recipe = recipe_for(cls, ["problem", "rng"], ["act", "learn", "end_trial"])
+    else:
+        recipe = _among("controller", name, rig.controllers)
+    table = (policy.settings if policy else {}) | (in_file if name == file_name else {}) | on_top
+    return Chosen(name, recipe, _section("controller", recipe.settings, table, "name"))
+
+
+def _serial(table: Table, rig: Rig) -> Chosen[Driver]:
+    name = _name(table.get("driver", ""))
+    driver = _among("serial.driver", name, rig.drivers)
+    return Chosen(name, driver, _section("serial", driver.settings, table, "driver"))
+
+
+def _name(value: object) -> str:
+    name = name_of(value) if isinstance(value, type) else str(value)
+    return name if ":" in name else name.lower()
+
+
+def _among(kind: str, name: str, known: Mapping[str, MakerT]) -> MakerT:
+    if name not in known:
+        raise InputError(unknown(kind, name, known))
+    return known[name]
+
+
+def _section(name: str, kind: type[SettingsT], table: Table, chooser: str = "") -> SettingsT:
+    try:
+        return kind.model_validate({key: table[key] for key in table if key != chooser})
+    except ValidationError as error:
+        raise InputError(_explained(name, error.errors()[0])) from None
+
+
+def _explained(section: str, error: Any) -> str:
+    place = ".".join(map(str, (section, *error["loc"])))
+    cause: str = error["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+    if not isinstance(error["input"], dict):
+        place += f" = {reprlib.repr(error['input'])}"
+    return f"{place}: {cause.removesuffix('.')}."

@@ -1,0 +1,107 @@
+"""Finds and reads launch files, and merges overrides into their tables."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from trundle.robot.errors import InputError, unknown
+
+Table = dict[str, Any]
+
+SHIPPED = Path(__file__).parent.parent / "files"
+MOST_BYTES = 256_000
+MOST_LEVELS = 8
+MOST_DOTS_IN_A_LINE = 2000  # tomllib's memory grows with the square of a dotted key's length.
+
+
+def find(launch: str | Path) -> Path:
+    """Return the file that a path or a shipped name stands for."""
+    shipped = {path.stem: path for path in SHIPPED.glob("*.toml")}
+    path = Path(launch)
+    try:
+        if path.is_file():
+            return path
+        if str(launch).lower() in shipped:
+            return shipped[str(launch).lower()]
+        if path.exists():
+            raise InputError(f"{path} is a folder or a device. Give the launch file, a .toml file.")
+    except OSError as error:
+        raise InputError(f"cannot look for {path}: {error.strerror}. Check the path.") from None
+    raise InputError(f"{unknown('launch', str(launch), shipped)} Or give a .toml file's path.")
+
+
+def read(path: Path) -> Table:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{path} is over {MOST_BYTES:,} bytes. Give a launch file.")
+        return parse(path.read_text(encoding="utf-8-sig"), str(path))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}. Check its permissions.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save the launch file as UTF-8.") from None
+    except ValueError as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Mend it there.") from None
+
+
+def parse(text: str, source: str) -> Table:
+    """Return TOML as a table with lower-case keys. Bad syntax raises `ValueError`."""
+    try:
+        if all(line.count(".") <= MOST_DOTS_IN_A_LINE for line in text.split("\n")):
+            table: Table = _lower_keys(tomllib.loads(text), source, MOST_LEVELS)
+            return table
+    except RecursionError:
+        pass
+    raise InputError(
+        f"{source} is nested over {MOST_LEVELS} deep, or has a line with over "
+        f"{MOST_DOTS_IN_A_LINE:,} dots. Flatten it, or split the line."
+    )
+
+
+def assignments(texts: list[str]) -> Table:
+    """Read `--set KEY=VALUE`. A value is TOML, or else a bare word."""
+    settings = {}
+    for text in texts:
+        key, equals, value = (piece.strip() for piece in text.partition("="))
+        if not (key and equals):
+            raise InputError(f"--set {text} is not KEY=VALUE. Write it as --set world.boxes=5.")
+        try:
+            settings[key] = parse(f"value = {value}", f"--set {key}")["value"]
+        except ValueError:
+            settings[key] = value
+    return settings
+
+
+def nested(settings: Mapping[str, Any]) -> Table:
+    """Turn dotted keys into tables."""
+    table: Table = {}
+    for key, value in settings.items():
+        if key.count(".") >= MOST_LEVELS:
+            raise InputError(f"the key {key[:40]} is nested over {MOST_LEVELS} deep. Check it.")
+        for name in reversed(key.lower().split(".")):
+            value = {name: value}
+        table = merged(table, value)
+    return table
+
+
+def merged(under: Table, over: Table) -> Table:
+    result = dict(under)
+    for key, value in over.items():
+        both_tables = isinstance(value, dict) and isinstance(under.get(key), dict)
+        result[key] = merged(under[key], value) if both_tables else value
+    return result
+
+
+def _lower_keys(value: Any, source: str, levels_left: int) -> Any:
+    if levels_left < 0:
+        raise RecursionError
+    if isinstance(value, list):
+        return [_lower_keys(item, source, levels_left - 1) for item in value]
+    if not isinstance(value, dict):
+        return value
+    table = {}
+    for key, item in value.items():
+        if key.lower() in table:
+            raise InputError(f"{source} has '{key}' twice, in different letter case. Remove one.")
+        table[key.lower()] = _lower_keys(item, source, levels_left - 1)
+    return table

@@ -1,0 +1,69 @@
+"""Watches a robot's steps, for the step log and the status line."""
+
+from typing import Any
+
+from trundle.controllers import Transition
+from trundle.launch.loop.tally import Tally
+from trundle.launch.rigs.rig import Rig
+from trundle.launch.storage.step_log import StepLog
+from trundle.launch.wiring.backends import Connection
+
+
+class Journal:
+    def __init__(
+        self,
+        log: StepLog | None,
+        rig: Rig,
+        connection: Connection,
+        behaviours: tuple[str, ...],
+        tally: Tally,
+    ) -> None:
+        self._log = log
+        self._rig = rig
+        self._connection = connection
+        self._behaviours = behaviours
+        self._tally = tally
+        self._last: Transition[Any, Any] | None = None
+        self._health: dict[str, float] = {}
+
+    def began(self, observation: Any) -> None:
+        self._add("start", self._world())
+
+    def stepped(self, requested: Any, transition: Transition[Any, Any]) -> None:
+        self._last, self._health = transition, self._connection.robot.health()
+        decision = {
+            "behaviour": self._behaviour(transition.before),
+            "requested": requested,
+            "applied": transition.action,
+            "reward": transition.reward,
+            "failed": transition.failed,
+        }
+        self._add("step", decision | self._world())
+
+    def event(self, kind: str, detail: str = "") -> None:
+        self._add("event", {"kind": kind, "detail": detail, "health": self._health})
+
+    def close(self) -> None:
+        if self._log:
+            self._log.close()
+
+    def line(self) -> str:
+        if self._last is None:
+            return "starting"
+        behaviour = self._behaviour(self._last.before) or ""
+        action = self._rig.actions[self._last.action]
+        reading = self._connection.robot.read()
+        health = ", ".join(f"{name} {value:.4g}" for name, value in self._health.items())
+        return f"{behaviour:<9} {action:<8} {reading!s:<19} {health}"
+
+    def _behaviour(self, observation: Any) -> str | None:
+        return self._behaviours[observation.behaviour] if self._behaviours else None
+
+    def _world(self) -> dict[str, Any]:
+        robot, _, scene = self._connection
+        return {"reading": robot.read()._asdict(), "truth": scene and self._rig.truth(scene)}
+
+    def _add(self, topic: str, message: dict[str, Any]) -> None:
+        if self._log:
+            counts = {"trial": self._tally.trials() + 1, "step": self._tally.steps()}
+            self._log.add(topic, counts | message)

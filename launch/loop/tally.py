@@ -1,0 +1,74 @@
+"""The count of steps and trials, and one row of outcomes for each trial."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from trundle.robot.arrays import Floats, Ints, Log
+from trundle.robot.kernel import part
+
+MOST_ROWS = 100_000
+
+TRIALS, STEPS, REWARD, MEASURES = range(4)  # The columns. The world's measures run to the end.
+TRIAL_STEPS = 2  # With TRIALS and STEPS, the places in `counts`.
+
+
+@part
+class Tally(NamedTuple):
+    """Rows hold sums. When they run out, neighbours merge, so memory never grows."""
+
+    counts: Ints
+    open_row: Floats  # The trial under way.
+    trial_rows: Log
+    trials_per_row: Ints
+
+    def steps(self) -> int:
+        return int(self.counts[STEPS])
+
+    def trials(self) -> int:
+        return int(self.counts[TRIALS])
+
+    def trial_steps(self) -> int:
+        return int(self.counts[TRIAL_STEPS])
+
+    def add_step(self, reward: float) -> None:
+        self.counts[STEPS] += 1
+        self.counts[TRIAL_STEPS] += 1
+        self.open_row[REWARD] += reward
+
+    def measure(self, measures: tuple[float, ...]) -> None:
+        for column, value in enumerate(measures):
+            self.open_row[MEASURES + column] = value
+
+    def end_trial(self) -> None:
+        if self.trials() == len(self.trial_rows) * self.trials_per_row[0]:
+            self.merge_rows()
+        row = self.trial_rows[self.trials() // self.trials_per_row[0]]
+        self.open_row[TRIALS], self.open_row[STEPS] = 1, self.trial_steps()
+        for column in range(len(row)):
+            row[column] += self.open_row[column]
+            self.open_row[column] = 0.0
+        self.counts[TRIALS] += 1
+        self.counts[TRIAL_STEPS] = 0
+
+    def merge_rows(self) -> None:
+        rows = self.trial_rows
+        for row in range(1, len(rows)):
+            for column in range(rows.shape[1]):
+                rows[row // 2, column] += rows[row, column]
+                rows[row, column] = 0.0
+        self.trials_per_row[0] *= 2
+
+
+def tally(measures: int, rows: int = MOST_ROWS) -> Tally:
+    columns = MEASURES + measures
+    return Tally(
+        np.zeros(3, np.int64), np.zeros(columns), np.zeros((rows, columns)), np.ones(1, np.int64)
+    )
+
+
+def columns(tally: Tally, measures: tuple[str, ...]) -> dict[str, Floats]:
+    """Return the finished trials by column name. `last_trial` counts from 1."""
+    rows = tally.trial_rows[: -(-tally.trials() // tally.trials_per_row[0])].copy()
+    named = dict(zip(("trials", "steps", "reward", *measures), rows.T, strict=True))
+    return {"last_trial": named["trials"].cumsum(), **named}

@@ -1,0 +1,82 @@
+"""What a run came to."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from trundle.launch.rigs.rig import Outcome
+from trundle.launch.storage.policy import Policy
+from trundle.robot.arrays import Floats
+
+
+class Estimate(NamedTuple):
+    mean: float
+    standard_error: float | None  # None from a single sample.
+    unit: str
+
+    def __str__(self) -> str:
+        digits = 0 if abs(self.mean) >= 1000 else 2
+        error = "" if self.standard_error is None else f" ± {self.standard_error:.{digits}f}"
+        return f"{self.mean:.{digits}f}{error} {self.unit}"
+
+
+@dataclass(frozen=True)
+class Result:
+    seed: int
+    controller: str
+    where: str  # The backend, and what stood behind it.
+    steps: int  # After `train`, these two count the training, from its very start.
+    trials: int
+    outcomes: Mapping[str, Estimate]  # Of the frozen policy. Empty if nothing was scored.
+    from_odometry: bool  # On hardware, the outcomes are the robot's own estimate.
+    solved_at_trial: int | None
+    health: Mapping[str, float]
+    policy: Path | None
+    run_dir: Path | None
+    history: Mapping[str, Floats] = field(repr=False)  # The columns of trials.csv.
+    learned: Policy = field(repr=False)
+
+    @property
+    def score(self) -> float | None:
+        return self.outcomes["score"].mean if "score" in self.outcomes else None
+
+    def summary(self) -> dict[str, Any]:
+        """Return the run's entry in `--json`."""
+        summary: dict[str, Any] = {
+            "seed": self.seed,
+            "steps": self.steps,
+            "trials": self.trials,
+            "score": None,
+            "solved_at_trial": self.solved_at_trial,
+            "policy": self.policy and str(self.policy),
+            "run_dir": self.run_dir and str(self.run_dir),
+            "controller": self.controller,
+            "backend": self.where,
+            "score_from_odometry": self.from_odometry,
+            "health": {k: v if math.isfinite(v) else None for k, v in self.health.items()},
+        }
+        for name, estimate in self.outcomes.items():
+            summary |= {name: estimate.mean, f"{name}_se": estimate.standard_error}
+        return summary
+
+
+def estimate(totals: Floats, counts: Floats, unit: str) -> Estimate:
+    """Return the ratio of two sums, with the standard error of a ratio estimator."""
+    mean, samples = float(totals.sum() / counts.sum()), len(totals)
+    if samples == 1:
+        return Estimate(mean, None, unit)
+    variance = np.sum((totals - mean * counts) ** 2) / (samples * (samples - 1))
+    return Estimate(mean, float(math.sqrt(variance) / counts.mean()), unit)
+
+
+def outcomes_of(wanted: tuple[Outcome, ...], history: Mapping[str, Floats]) -> dict[str, Estimate]:
+    """Return the outcomes that these trials measured."""
+    return {
+        name: estimate(scale * history[column], history[per], unit)
+        for name, unit, column, per, scale in wanted
+        if len(history[column]) and np.isfinite(history[column]).all()
+    }

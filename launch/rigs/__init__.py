@@ -1,0 +1,17 @@
+"""Each rig's entry joins its body, worlds, task, controllers and drivers."""
+
+from pkgutil import resolve_name
+
+from trundle.launch.rigs.rig import Rig
+from trundle.robot.errors import InputError, unknown
+
+RIGS = {
+    "pusher": "trundle.launch.rigs.pusher:PusherRig",
+}
+
+
+def rig_named(name: str) -> type[Rig]:
+    if name not in RIGS:
+        raise InputError(unknown("rig", name, RIGS))
+    rig: type[Rig] = resolve_name(RIGS[name])
+    return rig

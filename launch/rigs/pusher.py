@@ -1,0 +1,79 @@
+"""The box-pusher."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from trundle.controllers.contract import Recipe
+from trundle.controllers.pusher.additive import ADDITIVE
+from trundle.controllers.pusher.hand_coded import HAND_CODED
+from trundle.controllers.pusher.tables import HAMMING, MONOLITHIC, Q
+from trundle.controllers.pusher.task import TASK
+from trundle.controllers.random import RANDOM
+from trundle.drivers import pioneer
+from trundle.drivers.mock import MockPusher, Script
+from trundle.launch.rigs.rig import Driver, Outcome, Rig
+from trundle.robot import Clock
+from trundle.robot.limits import Limits
+from trundle.robot.pusher import Base, Body, Move, PusherRobot
+from trundle.sim.bullet import BulletBase
+from trundle.sim.fast import PlanarBase, PlanarPusher, planar_pusher
+from trundle.sim.floor import places, plan
+from trundle.sim.room import Room
+
+
+class PusherRig(Rig):
+    name = "pusher"
+    body_settings = Body
+    world_settings = Room
+    mock_settings = Script
+    task = TASK
+    controllers: ClassVar[dict[str, Recipe]] = {
+        "additive": ADDITIVE,
+        "hamming": HAMMING,
+        "q": Q,
+        "monolithic": MONOLITHIC,
+        "hand-coded": HAND_CODED,
+        "random": RANDOM,
+    }
+    drivers: ClassVar[dict[str, Driver]] = {
+        "pioneer": Driver(
+            pioneer.PioneerSettings,
+            pioneer.connect,
+            pioneer.emulate,
+            pioneer.EMULATOR_PERIOD_S,
+            0.8,
+        ),
+    }
+    actions = tuple(move.name for move in Move)
+    measures = ("path_m", "net_m")
+    outcomes = (
+        Outcome("score", "m of box path per 100 decisions", "path_m", "steps", 100),
+        Outcome("net_m", "m net", "net_m", "steps", 100),
+    )
+
+    def __init__(self, body: Body, world: Room) -> None:
+        super().__init__(body, world)
+        plan(world, body, np.random.default_rng(0))  # Refuses a crowded room, on any backend.
+
+    def decision_s(self) -> float:
+        body: Body = self.body
+        ramps_s = body.speed_m_per_s / body.acceleration_m_per_s2
+        return body.step_m / body.speed_m_per_s + ramps_s
+
+    def model(self, rng: np.random.Generator) -> PlanarPusher:
+        return planar_pusher(self.body, self.world, rng)
+
+    def device(self, rng: np.random.Generator, bullet: bool, gui: bool, **timing: float) -> Base:
+        if bullet:
+            return BulletBase(self.body, self.world, rng, gui=gui, **timing)
+        return PlanarBase(self.body, self.world, rng, **timing)
+
+    def robot(self, device: Base, clock: Clock, scene: Any, limits: Limits | None) -> PusherRobot:
+        return PusherRobot(device, self.body, clock, scene, limits)
+
+    def mock(self, script: Script, clock: Clock) -> MockPusher:
+        return MockPusher(script.cues, self.body, clock)
+
+    def truth(self, scene: Any) -> dict[str, Any]:
+        return places(scene.floor)

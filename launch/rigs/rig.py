@@ -1,0 +1,73 @@
+"""What `launch` must know of a rig. Nothing else in `launch` knows any rig by name."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from trundle.controllers.contract import Recipe
+from trundle.robot import Clock, Robot
+from trundle.robot.interface import World
+from trundle.robot.limits import Limits
+from trundle.robot.settings import Settings
+
+
+class Driver(NamedTuple):
+    """A kind of serial robot."""
+
+    settings: type[Settings]
+    connect: Callable[..., Any]  # (port, body, clock, settings) to a device.
+    emulate: Callable[..., Any]  # (simulated device, settings, rng) to an emulator.
+    emulator_period_s: float  # Of that simulated device.
+    delay_s: float  # What the link and the sensors add to each decision.
+
+
+class Outcome(NamedTuple):
+    """A figure to report: `scale` times one column of the trials, divided by another."""
+
+    name: str
+    unit: str
+    column: str
+    per: str  # "steps" or "trials".
+    scale: float = 1.0
+
+
+class Rig(ABC):
+    name: ClassVar[str]
+    body_settings: ClassVar[type[Settings]]
+    world_settings: ClassVar[type[Settings]]
+    mock_settings: ClassVar[type[Settings]]
+    task: ClassVar[Recipe]
+    controllers: ClassVar[Mapping[str, Recipe]]  # The default comes first.
+    drivers: ClassVar[Mapping[str, Driver]]
+    actions: ClassVar[tuple[str, ...]]
+    measures: ClassVar[tuple[str, ...]]  # The names of what `World.measures` returns.
+    outcomes: ClassVar[tuple[Outcome, ...]]  # The score comes first.
+
+    def __init__(self, body: Any, world: Any) -> None:
+        self.body = body
+        self.world = world
+
+    @abstractmethod
+    def decision_s(self) -> float:
+        """Return about how long one decision takes in real time."""
+
+    @abstractmethod
+    def model(self, rng: np.random.Generator) -> World[Any]:
+        """Return the compiled model."""
+
+    @abstractmethod
+    def device(self, rng: np.random.Generator, bullet: bool, gui: bool, **timing: float) -> Any:
+        """Return a simulated device, on PyBullet or on the model's own physics."""
+
+    @abstractmethod
+    def robot(self, device: Any, clock: Clock, scene: Any, limits: Limits | None) -> Robot[Any]:
+        """Return the robot above a device. `scene` is the simulated device, if there is one."""
+
+    @abstractmethod
+    def mock(self, script: Any, clock: Clock) -> Robot[Any]: ...
+
+    def truth(self, scene: Any) -> dict[str, Any]:
+        """Return what a simulator knows and no sensor gives, for the step log."""
+        return {}

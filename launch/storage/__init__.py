@@ -1,0 +1,1 @@
+"""Policies, checkpoints, step logs and the run folder that holds them."""

@@ -1,0 +1,49 @@
+"""The folder that one run writes. It is new each time, so nothing is ever overwritten."""
+
+import io
+import tempfile
+import time
+from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+
+from trundle.launch.storage.files import write_atomically
+from trundle.robot.arrays import Floats
+from trundle.robot.errors import InputError
+
+LAUNCH, POLICY, TRIALS, CURVE = "launch.toml", "policy.safetensors", "trials.csv", "curve.png"
+
+
+def check_writable(out: Path) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise InputError(
+            f"cannot write in {out}: {error.strerror}. Give --out a folder that you can write in."
+        ) from None
+
+
+def create(out: Path, name: str, launch: Mapping[str, Any]) -> Path:
+    """Make the folder, and put the effective launch file in it."""
+    stem = f"{name[:100]}-{time.strftime('%Y%m%d-%H%M%S')}"
+    for number in count(1):
+        folder = out / (stem if number == 1 else f"{stem}-{number}")
+        try:
+            folder.mkdir()  # Atomic: of two runs that start together, only one gets this name.
+            break
+        except FileExistsError:
+            continue
+    write_atomically(folder / LAUNCH, tomli_w.dumps(launch).encode())
+    return folder
+
+
+def write_trials(folder: Path, columns: Mapping[str, Floats]) -> None:
+    text = io.BytesIO()
+    rows = np.column_stack(list(columns.values()))
+    np.savetxt(text, rows, fmt="%.15g", delimiter=",", header=",".join(columns), comments="")
+    write_atomically(folder / TRIALS, text.getvalue())

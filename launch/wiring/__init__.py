@@ -1,0 +1,1 @@
+"""Builds the robot and the agent that the settings describe."""

@@ -1,0 +1,31 @@
+"""Builds the task and the controller."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from trundle.controllers import Controller, Problem, Task
+from trundle.launch.config.config import Config
+from trundle.launch.config.plugins import find_class, name_of, recipe_for
+from trundle.robot.errors import InputError
+
+
+class Agent(NamedTuple):
+    task: Task[Any]
+    controller: Controller[Any, Any]
+    problem: Problem
+
+
+def build_agent(config: Config, rng: np.random.Generator) -> Agent:
+    def plug_in(name: str, *methods: str) -> Any:
+        recipe = recipe_for(find_class(name, config.path.parent), ["body"], methods)
+        return recipe.build(config.rig.body, settings=recipe.settings())
+
+    task = config.task.maker.build(config.rig.body, settings=config.task.settings, plug_in=plug_in)
+    if ":" in config.task.name:
+        task = task, getattr(task, "problem", None)
+    task, problem = task
+    if not isinstance(problem, Problem):
+        raise InputError(f"{name_of(type(task))} has no problem. Set self.problem to a Problem.")
+    controller = config.controller.maker.build(problem, rng, settings=config.controller.settings)
+    return Agent(task, controller, problem)
