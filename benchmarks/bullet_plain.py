@@ -4,18 +4,21 @@ Both have the same robot and room, and take the same moves. Run this file to com
 """
 
 import time
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from trundle.robot.clock import SimulatedClock
 from trundle.robot.pusher import Body, Move, PusherRobot
 from trundle.sim.bullet import BulletBase
+from trundle.sim.geometry import rectangle
 from trundle.sim.room import Room
 
 PLAIN_HZ = 240
 DEFAULT_SOLVER_RESIDUAL = 1e-7
 TRIAL_STEPS = 100
+PUSHES_PER_START = 5
 
 
 class PlainBase(BulletBase):
@@ -31,35 +34,49 @@ class PlainBase(BulletBase):
             super().drive(speed_m_per_s, turn_rad_per_s)
 
 
-class Figures(NamedTuple):
-    decisions_per_s: float  # Of CPU time.
-    metres_per_push: float
-
-
-def measure(kind: type[BulletBase], trials: int = 10, seed: int = 0) -> Figures:
-    """Drive forward in the standard room, and turn 90 degrees when stuck.
-
-    A push is a forward move that begins and ends with BUMP and is not STUCK.
-    """
-    body = Body()
-    base = kind(body, Room(), np.random.default_rng(seed))
-    pushes_m = []
-    with PusherRobot(base, body, SimulatedClock(), scene=base) as robot:
-        robot.arm()
+def decisions_per_s(kind: type[BulletBase], trials: int = 10) -> float:
+    """Time a reflex in the standard room, in CPU seconds: forward, and two turns when stuck."""
+    with _armed(kind, Room()) as (_, robot):
         start_s = time.process_time()
         for _ in range(trials):
-            reading, turns = robot.reset(), 0
+            robot.reset()
+            turns = 0
             for _ in range(TRIAL_STEPS):
-                before, path_m = reading, base.floor.path_m[0]
-                reading = robot.step(Move.LEFT_45 if turns else Move.FORWARD)
-                if not turns and before.bump and reading.bump and not reading.stuck:
-                    pushes_m.append(base.floor.path_m[0] - path_m)
-                turns = 2 if reading.stuck else max(turns - 1, 0)
-        spent_s = time.process_time() - start_s
-    return Figures(trials * TRIAL_STEPS / spent_s, float(np.mean(pushes_m)))
+                stuck = robot.step(Move.LEFT_45 if turns else Move.FORWARD).stuck
+                turns = 2 if stuck else max(turns - 1, 0)
+        return trials * TRIAL_STEPS / (time.process_time() - start_s)
+
+
+def metres_per_push(kind: type[BulletBase], starts: int = 40) -> float:
+    """Return a box's mean path per forward move, from starts that are the same for every kind.
+
+    Free runs would not do: they soon part, and one then has more glancing pushes than the other.
+    """
+    room, rng, path_m = Room(boxes=1), np.random.default_rng(0), 0.0
+    size_m = room.box_size_m
+    with _armed(kind, room) as (base, robot):
+        for _ in range(starts):
+            offset_m, slant_rad = rng.uniform(-0.4, 0.4) * size_m, rng.uniform(-0.5, 0.5)
+            base.floor.rects[0] = rectangle(0, 0, 0, size_m, size_m)
+            base.floor.pose[:] = -size_m / 2 - Body().radius_m, offset_m, slant_rad
+            base.arrange()
+            base.track()
+            before_m = robot.measures()[0]
+            for _ in range(PUSHES_PER_START):
+                robot.step(Move.FORWARD)
+            path_m += robot.measures()[0] - before_m
+    return path_m / (starts * PUSHES_PER_START)
+
+
+@contextmanager
+def _armed(kind: type[BulletBase], room: Room) -> Iterator[tuple[BulletBase, PusherRobot]]:
+    base = kind(Body(), room, np.random.default_rng(0))
+    with PusherRobot(base, Body(), SimulatedClock(), scene=base) as robot:
+        robot.arm()
+        yield base, robot
 
 
 if __name__ == "__main__":
     for name, kind in (("plain 240 Hz loop", PlainBase), ("Trundle", BulletBase)):
-        rate, push_m = measure(kind)
+        rate, push_m = decisions_per_s(kind), metres_per_push(kind)
         print(f"{name:18}{rate:5.0f} decisions/s  {push_m:.4f} m per push")

@@ -12,11 +12,12 @@ from trundle.sim.room import GRAVITY_M_PER_S2, Room
 # than under an evenly loaded one. So a box stands on a smaller foot, whose corners lie at the mean
 # radius of the whole base.
 FOOT_PER_SIDE = math.sqrt(2) * (math.sqrt(2) + math.asinh(1)) / 6
-GROUND_HALF_DEPTH_M = 0.5
+SINK_M = 1e-5  # Whatever starts exactly on the ground has no contact yet, and falls for a step.
 
 BOX_RGBA = (0.8, 0.6, 0.3, 1)
 FIXTURE_RGBA = (0.45, 0.45, 0.5, 1)
 GROUND_RGBA = (0.9, 0.9, 0.9, 1)
+UNSEEN_RGBA = (0, 0, 0, 0)
 
 
 class Layer(IntFlag):
@@ -27,15 +28,15 @@ class Layer(IntFlag):
     FIXTURE = 4
     BOX = 8
     ROBOT = 16
+    LID = 32
 
 
 class Arena:
-    """Its boxes are a quarter as high as they are wide, so that no friction can tip them."""
+    """Boxes carry their weight at `push_height_m`, so low that no push or friction tips them."""
 
     def __init__(self, client: Client, room: Room, rects: Floats, robot_radius_m: float) -> None:
         self._client = client
-        self._half_height_m = room.box_size_m / 8
-        # So low that a push tips neither the robot nor a box.
+        self._height_m = room.box_size_m / 4
         self.push_height_m = min(robot_radius_m, room.box_size_m) / 16
         # Bullet multiplies the coefficients of two surfaces. So every upright face has the root of
         # their friction, and the ground makes up the rest, which it could not do for a zero.
@@ -43,7 +44,11 @@ class Arena:
         self.ground_friction = room.floor_friction / self.face_friction
 
         client.setGravity(0, 0, -GRAVITY_M_PER_S2)
-        self._add_ground(room)
+        self._add_slab(
+            room, Layer.GROUND, SINK_M - self._height_m, self.ground_friction, GROUND_RGBA
+        )
+        # A slippery lid just clear of the boxes, or a jam could squeeze a light one up and over.
+        self._add_slab(room, Layer.LID, self._height_m + self.push_height_m / 8, 0.0, UNSEEN_RGBA)
         self._boxes = {self._add_box(room): rect for rect in rects[: room.boxes]}
         self.solids = {*self._boxes, *map(self._add_fixture, rects[room.boxes :])}
 
@@ -58,14 +63,16 @@ class Arena:
             x, y, angle = self._client.planar_pose(box)
             rect[X], rect[Y], rect[COS], rect[SIN] = x, y, math.cos(angle), math.sin(angle)
 
-    def _add_ground(self, room: Room) -> None:
-        half_sizes_m = (room.length_m / 2, room.width_m / 2, GROUND_HALF_DEPTH_M)
-        ground = self._add_body(0.0, GROUND_RGBA, half_sizes_m)
-        self._client.set_surface(ground, BASE_LINK, self.ground_friction, Layer.GROUND, Layer.BOX)
-        self._client.place(ground, 0, 0, -GROUND_HALF_DEPTH_M, 0)
+    def _add_slab(
+        self, room: Room, layer: Layer, level_m: float, friction: float, rgba: tuple[float, ...]
+    ) -> None:
+        """Span the room with a slab that is as thick as a box, and begins at `level_m`."""
+        slab = self._add_body(0.0, rgba, (room.length_m / 2, room.width_m / 2, self._height_m / 2))
+        self._client.set_surface(slab, BASE_LINK, friction, layer, Layer.BOX)
+        self._client.place(slab, 0, 0, level_m + self.push_height_m, 0)
 
     def _add_fixture(self, rect: Floats) -> int:
-        half_sizes_m = (rect[HALF_X], rect[HALF_Y], self._half_height_m)
+        half_sizes_m = (rect[HALF_X], rect[HALF_Y], self._height_m / 2)
         fixture = self._add_body(0.0, FIXTURE_RGBA, half_sizes_m)
         self._make_solid(fixture, Layer.FIXTURE)
         self._place(fixture, rect)
@@ -73,8 +80,8 @@ class Arena:
 
     def _add_box(self, room: Room) -> int:
         half_m = room.box_size_m / 2
-        hull = (half_m, half_m, self._half_height_m - self.push_height_m / 2)
-        foot = (FOOT_PER_SIDE * half_m, FOOT_PER_SIDE * half_m, self._half_height_m)
+        hull = (half_m, half_m, (self._height_m - self.push_height_m) / 2)
+        foot = (FOOT_PER_SIDE * half_m, FOOT_PER_SIDE * half_m, self._height_m / 2)
         box = self._add_body(room.box_mass_kg, BOX_RGBA, hull, foot)
         self._client.changeDynamics(box, BASE_LINK, linearDamping=0, angularDamping=0)
         self._make_solid(box, Layer.BOX)
@@ -83,13 +90,14 @@ class Arena:
     def _add_body(
         self, mass_kg: float, rgba: tuple[float, ...], *half_sizes_m: tuple[float, ...]
     ) -> int:
-        """Add a body made of blocks with one centre. Without mass it is fixed."""
+        """Add a body of concentric blocks, weighted low. Without mass it is fixed."""
         client = self._client
         blocks = [client.GEOM_BOX] * len(half_sizes_m)
         body: int = client.createMultiBody(
             mass_kg,
             client.createCollisionShapeArray(blocks, halfExtents=half_sizes_m),
             client.createVisualShape(client.GEOM_BOX, halfExtents=half_sizes_m[0], rgbaColor=rgba),
+            baseInertialFramePosition=(0, 0, self.push_height_m - self._height_m / 2),
             # Plain rigid bodies cost less, but between two of them friction has no cone, and a
             # box of that kind wanders under a straight push.
             useMaximalCoordinates=mass_kg == 0,
@@ -101,4 +109,4 @@ class Arena:
 
     def _place(self, solid: int, rect: Floats) -> None:
         angle_rad = math.atan2(rect[SIN], rect[COS])
-        self._client.place(solid, rect[X], rect[Y], self._half_height_m, angle_rad)
+        self._client.place(solid, rect[X], rect[Y], self.push_height_m, angle_rad)

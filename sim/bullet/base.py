@@ -35,7 +35,7 @@ class BulletBase(Base):
         self.client.setPhysicsEngineParameter(
             solverResidualThreshold=(body.speed_m_per_s / 100) ** 2
         )
-        self.client.aim_camera(0.85 * max(room.length_m, room.width_m), pitch_deg=-65)
+        self.client.aim_camera(0.75 * max(room.length_m, room.width_m), pitch_deg=-65)
         self._arena = Arena(self.client, room, self.floor.rects, body.radius_m)
         self._chassis = Chassis(self.client, body, self._arena)
         self._sonars = SonarRing(self.client, body, self._arena.push_height_m)

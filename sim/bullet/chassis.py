@@ -8,6 +8,7 @@ from trundle.sim.bullet.arena import Arena, Layer
 from trundle.sim.bullet.client import BASE_LINK, Client
 from trundle.sim.room import GRAVITY_M_PER_S2
 
+CREEP_M_PER_S = 0.015  # Braked wheels may creep this fast while Bullet eases a jam apart.
 GRIP_PER_DRIVE_FORCE = 3  # So that a blocked robot stalls its wheels, and does not spin them.
 
 
@@ -23,7 +24,6 @@ class Chassis:
         self._half_track_m = body.radius_m * 0.8
         self._torque_n_m = body.drive_force_n * self._wheel_radius_m
         self._height_m = arena.push_height_m
-        self._at_rest_m_per_s = body.speed_m_per_s / 50
         self._rolled_m = (0.0, 0.0)  # By each wheel, before the last `place`.
 
         self._id, links = client.load("pusher.urdf", self._dimensions(body))
@@ -35,6 +35,9 @@ class Chassis:
             *((wheel, grip / arena.ground_friction, Layer.GROUND) for wheel in self._wheels),
         ):
             client.set_surface(self._id, link, friction, Layer.ROBOT, meets)
+        # The shell hardly rubs up or down, or the solver would lean it on a box, which then drags
+        # a tenth more. A zero here would take away its sideways friction too.
+        client.changeDynamics(self._id, BASE_LINK, anisotropicFriction=(1, 1, 0.1))
 
     def place(self, x_m: float, y_m: float, heading_rad: float) -> None:
         """Put the robot somewhere, at rest. Its odometry carries on from where it was."""
@@ -65,7 +68,7 @@ class Chassis:
             time_s=self._client.time_s,
             travel_m=(left_m + right_m) / 2,
             heading_rad=(right_m - left_m) / (2 * self._half_track_m),
-            moving=fastest_m_per_s > self._at_rest_m_per_s,
+            moving=fastest_m_per_s > CREEP_M_PER_S,
         )
 
     def bumper(self, x_m: float, y_m: float, heading_rad: float) -> bool:

@@ -47,6 +47,9 @@ class Client:
             self._pybullet = import_module("pybullet")
         with _muted(STDOUT):
             self._id: int = self._pybullet.connect(self.GUI if gui else self.DIRECT)
+            self.configureDebugVisualizer(self.COV_ENABLE_GUI, False)  # The window's panels.
+            if gui:
+                self.getCameraImage(1, 1)  # Wait here for the first frame, which prints too.
         self.time_s = 0.0
         self._filters: dict[tuple[int, int], tuple[int, int]] = {}
         self._period_s = period_s
@@ -110,8 +113,7 @@ class Client:
         return x_m, y_m, self.getEulerFromQuaternion(orientation)[2]
 
     def aim_camera(self, distance_m: float, pitch_deg: float) -> None:
-        """Look along y at the origin, with no panels in the way. Without a window, do nothing."""
-        self.configureDebugVisualizer(self.COV_ENABLE_GUI, False)
+        """Look along y at the origin. Without a window, do nothing."""
         self.resetDebugVisualizerCamera(distance_m, 0, pitch_deg, (0, 0, 0))
 
     def step(self) -> None:
