@@ -43,13 +43,13 @@ class Client:
             raise InputError(  # PyBullet would end the whole process.
                 "there is no display to open a window on. Set DISPLAY, or leave out --gui."
             )
-        with _muted(STDERR):
-            self._pybullet = import_module("pybullet")
         with _muted(STDOUT):
+            with _muted(STDERR):
+                self._pybullet = import_module("pybullet")
             self._id: int = self._pybullet.connect(self.GUI if gui else self.DIRECT)
             self.configureDebugVisualizer(self.COV_ENABLE_GUI, False)  # The window's panels.
-            if gui:
-                self.getCameraImage(1, 1)  # Wait here for the first frame, which prints too.
+            if gui:  # Its thread prints as it first draws shadows, so have that happen here.
+                self.getCameraImage(1, 1, shadow=True, renderer=self.ER_BULLET_HARDWARE_OPENGL)
         self.time_s = 0.0
         self._filters: dict[tuple[int, int], tuple[int, int]] = {}
         self._period_s = period_s
@@ -144,15 +144,16 @@ class Client:
 
 @contextmanager
 def _muted(descriptor: int) -> Iterator[None]:
-    """Discard what C code prints to a file descriptor, which `redirect_stdout` cannot reach."""
-    flush_c_streams = ctypes.CDLL(None).fflush
-    flush_c_streams(None)
+    """Discard what C code prints to a file descriptor, which `redirect_stdout` cannot reach.
+
+    Whatever a window's thread has left in C's buffer since the last time is discarded with it.
+    """
     original = os.dup(descriptor)
     try:
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), descriptor)
         yield
     finally:
-        flush_c_streams(None)
+        ctypes.CDLL(None).fflush(None)
         os.dup2(original, descriptor)
         os.close(original)
