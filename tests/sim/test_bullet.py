@@ -265,19 +265,20 @@ def test_a_post_beside_a_sonars_axis_is_heard(build):
 def test_a_trial_repeats_exactly_whatever_came_before(build, body, room):
     base, _ = build(body, room)
 
-    def ram_a_box(seed):
+    def ram_a_box(seed, duration_s=15):
         floor = base.floor
         floor.rng.bit_generator.state = np.random.default_rng(seed).bit_generator.state
         floor.lay_out()
         x, y = floor.rects[0, :2] - floor.pose[:2]
         stage(base, (*floor.pose[:2], math.atan2(y, x)))
-        drive(base, 15, body.speed_m_per_s)
-        assert base.measures()[0] > body.step_m
+        drive(base, duration_s, body.speed_m_per_s)
         return floor.pose.tolist(), floor.rects.tolist()
 
     first = ram_a_box(0)
-    assert ram_a_box(0) == first  # Boxes that stayed put must forget their contacts too.
+    assert base.measures()[0] > body.step_m
     assert ram_a_box(1) != first
+    assert ram_a_box(0) == first
+    ram_a_box(0, duration_s=0.1)  # Ends so near the start that Bullet would keep its contacts.
     assert ram_a_box(0) == first
 
 
