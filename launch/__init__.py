@@ -4,14 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from trundle.launch.api import open_robot as open_robot
-    from trundle.launch.api import run as run
-    from trundle.launch.api import train as train
-    from trundle.launch.config.launch import Launch as Launch
-    from trundle.launch.loop.operator import Operator as Operator
-    from trundle.launch.reports.result import Result as Result
-    from trundle.launch.storage.policy import load_policy as load_policy
-    from trundle.launch.storage.step_log import read_log as read_log
+    from trundle.launch.api import open_robot, run, train
+    from trundle.launch.config.launch import Launch
+    from trundle.launch.loop.operator import Operator
+    from trundle.launch.reports.result import Result
+    from trundle.launch.storage.policy import load_policy
+    from trundle.launch.storage.step_log import read_log
 
 _HOMES = {
     "Launch": "config.launch",
@@ -23,13 +21,10 @@ _HOMES = {
     "run": "api",
     "train": "api",
 }
+__all__ = ["Launch", "Operator", "Result", "load_policy", "open_robot", "read_log", "run", "train"]
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return list(_HOMES)

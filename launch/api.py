@@ -1,7 +1,7 @@
 """Train, run, or open a robot. The command line is a thin layer over these."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -9,9 +9,10 @@ from typing import Any
 
 from trundle.launch.config.config import MOST_STEPS, Config, Training, configure
 from trundle.launch.config.launch import Launch
-from trundle.launch.loop.job import UNLIMITED, Job, perform
+from trundle.launch.loop.job import UNLIMITED, Job
 from trundle.launch.loop.operator import Operator
-from trundle.launch.loop.signals import Signals
+from trundle.launch.loop.perform import perform
+from trundle.launch.loop.signals import guarded
 from trundle.launch.reports.result import Result
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.checkpoint import Checkpoint, load_checkpoint
@@ -97,20 +98,17 @@ def open_robot(launch: Launch | str | Path, *, seed: int = 0) -> Iterator[Robot[
     """Give the launch's robot, disarmed. Its motors stop on the way out, and on any stop signal."""
     launch = _as_launch(launch)
     config = configure(launch)
-    with Signals(motors=launch.on_hardware) as signals, ExitStack() as cleanup:
-        try:
-            robot = connect(config, streams(seed, learning=False), cleanup).robot
-            signals.halt = robot.halt
-            yield robot
-        finally:
-            signals.shield()
+    with guarded(motors=launch.on_hardware) as (signals, cleanup):
+        robot = connect(config, streams(seed, learning=False), cleanup).robot
+        signals.halt = robot.halt
+        yield robot
 
 
 def _scored(trained: Result, job: Job, trials: int) -> Result:
     scores: list[Result] = []
-    scoring = Job(job.config, job.seed, False, job.operator, None, UNLIMITED, trials)
-    log_path = trained.run_dir and trained.run_dir / "scoring.mcap"
-    perform(replace(scoring, policy=trained.learned, log_path=log_path), scores.append)
+    log_path = trained.run_dir and trained.run_dir / run_folder.SCORING_STEPS
+    scoring = Job(job.config, job.seed, False, job.operator, trials=trials, log_path=log_path)
+    perform(replace(scoring, policy=trained.learned), scores.append)
     return replace(trained, outcomes=scores[0].outcomes)
 
 

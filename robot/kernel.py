@@ -61,7 +61,7 @@ def native(thing: T) -> T:
     A part that holds an ordinary Python object cannot compile. It stays Python, and the parts
     inside it are compiled one by one. Anything else is returned as it is.
     """
-    if type(thing) not in _parts:
+    if type(thing) not in _parts or not thing:
         return thing
     if compiles(thing):
         return cast(T, _Native(thing))

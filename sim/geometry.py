@@ -55,9 +55,9 @@ def is_clear(rects: Floats, first: int, last: int, x: float, y: float, radius: f
 
 
 @kernel
-def corner(rects: Floats, i: int, which: int) -> tuple[float, float]:
-    """Return corner 0, 1, 2 or 3 of rectangle `i`."""
-    along = rects[i, HALF_X] if which & 1 else -rects[i, HALF_X]
-    across = rects[i, HALF_Y] if which & 2 else -rects[i, HALF_Y]
+def corner(rects: Floats, i: int, which: int, inset: float) -> tuple[float, float]:
+    """Return corner 0, 1, 2 or 3 of rectangle `i`, moved in from both sides."""
+    along, across = rects[i, HALF_X] - inset, rects[i, HALF_Y] - inset
+    along, across = along if which & 1 else -along, across if which & 2 else -across
     x, y = rotated(along, across, rects[i, COS], rects[i, SIN])
     return rects[i, X] + x, rects[i, Y] + y

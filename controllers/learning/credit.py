@@ -59,17 +59,19 @@ class PerBehaviour(NamedTuple):
     numbering: Numbering
     learner: Learner
     shared: bool  # Whether the behaviours that are not in control learn from a step too.
+    task_weight: float  # How much of the task's reward each is paid on top of its own.
 
     def act(self, observation: Any, explore: bool) -> int:
         first = observation.behaviour * self.numbering.states
         return self.learner.choose(first + self.numbering.number(observation), explore)
 
     def learn(self, transition: Transition[Any, int]) -> None:
-        before, action, _, after, failed = transition
+        before, action, task_reward, after, failed = transition
         state, next_state = self.numbering.number(before), self.numbering.number(after)
-        for behaviour, reward in enumerate(after.rewards):
+        for behaviour, own_reward in enumerate(after.rewards):
             if self.shared or behaviour == before.behaviour:
                 first = behaviour * self.numbering.states
+                reward = own_reward + self.task_weight * task_reward
                 self.learner.update(Step(first + state, action, reward, first + next_state, failed))
 
     def end_trial(self, ending: Ending) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from trundle.controllers.learning.exploration import one_of
 from trundle.controllers.learning.learner import Learner, Step
-from trundle.robot.arrays import Indices, Ints, Log
+from trundle.robot.arrays import Ints, Log
 from trundle.robot.kernel import part
 
 
@@ -39,15 +39,15 @@ class Mirror(NamedTuple):
     """Learns from each step's reflection as well, since left and right are alike."""
 
     learner: Learner
-    states: Indices  # The reflection of each.
-    actions: Indices
+    states: Ints  # The reflection of each.
+    actions: Ints
 
     def choose(self, state: int, explore: bool) -> int:
         return self.learner.choose(state, explore)
 
     def update(self, step: Step) -> None:
-        state, next_state = int(self.states[step.state]), int(self.states[step.next_state])
-        action = int(self.actions[step.action])
+        state, next_state = self.states[step.state], self.states[step.next_state]
+        action = self.actions[step.action]
         self.learner.update(step)
         self.learner.update(Step(state, action, step.reward, next_state, step.failed))
 

@@ -1,5 +1,6 @@
 """Ways to hold action values. They differ in how far one update generalises."""
 
+import math
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -86,6 +87,24 @@ class Additive(NamedTuple):
         copy, within = divmod(state, len(self.features))
         for feature in self.features[within]:
             self.table.correct(copy * self.features_per_copy + feature, action, share)
+
+
+@part
+class Pruned(NamedTuple):
+    """Additive values, with actions that are known to be pointless never counted as the best."""
+
+    store: Additive
+    pointless: Indices  # For each state, one bit per action.
+
+    def values(self, state: int) -> Floats:
+        values, pointless = self.store.values(state), self.pointless[state % len(self.pointless)]
+        for action in range(len(values)):
+            if pointless >> action & 1:
+                values[action] = -math.inf
+        return values
+
+    def move(self, state: int, action: int, target: float) -> None:
+        self.store.move(state, action, target)
 
 
 def table(rows: int, actions: int, alpha: float, k: float | None) -> Table:

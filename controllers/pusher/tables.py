@@ -20,13 +20,15 @@ class MonolithicSettings(HammingSettings):
 
 def _q(problem: Problem, rng: np.random.Generator, settings: QSettings) -> PerBehaviour:
     table = settings.table(len(problem.behaviours) * problem.states, problem.actions)
-    return PerBehaviour(TaskState(problem.states), settings.learner(table, rng), shared=False)
+    return PerBehaviour(
+        TaskState(problem.states), settings.learner(table, rng), shared=False, task_weight=0.0
+    )
 
 
 def _hamming(problem: Problem, rng: np.random.Generator, settings: QSettings) -> PerBehaviour:
     table = settings.table(len(problem.behaviours) * problem.states, problem.actions)
     learner = settings.learner(_spreading(table, problem), rng)
-    return PerBehaviour(TaskState(problem.states), learner, shared=False)
+    return PerBehaviour(TaskState(problem.states), learner, shared=False, task_weight=0.0)
 
 
 def _monolithic(

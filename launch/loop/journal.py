@@ -24,6 +24,7 @@ class Journal:
         self._behaviours = behaviours
         self._tally = tally
         self._last: Transition[Any, Any] | None = None
+        self._reading: Any = None
         self._health: dict[str, float] = {}
 
     def began(self, observation: Any) -> None:
@@ -52,16 +53,16 @@ class Journal:
             return "starting"
         behaviour = self._behaviour(self._last.before) or ""
         action = self._rig.actions[self._last.action]
-        reading = self._connection.robot.read()
         health = ", ".join(f"{name} {value:.4g}" for name, value in self._health.items())
-        return f"{behaviour:<9} {action:<8} {reading!s:<19} {health}"
+        return f"{behaviour:<9} {action:<8} {self._reading!s:<19} {health}"
 
     def _behaviour(self, observation: Any) -> str | None:
         return self._behaviours[observation.behaviour] if self._behaviours else None
 
     def _world(self) -> dict[str, Any]:
         robot, _, scene = self._connection
-        return {"reading": robot.read()._asdict(), "truth": scene and self._rig.truth(scene)}
+        self._reading = robot.read()
+        return {"reading": self._reading._asdict(), "truth": scene and self._rig.truth(scene)}
 
     def _add(self, topic: str, message: dict[str, Any]) -> None:
         if self._log:

@@ -4,7 +4,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, Self
 
 PATIENCE_S = 2.0
@@ -69,6 +69,16 @@ class Signals:
         insisting = time.monotonic() - self._first_s > PATIENCE_S
         if not self._shielded and (insisting or (first and not self._deferring)):
             self.check()
+
+
+@contextmanager
+def guarded(motors: bool) -> Iterator[tuple[Signals, ExitStack]]:
+    """Give signal handling, and a stack of things to close that no signal can cut short."""
+    with Signals(motors) as signals, ExitStack() as cleanup:
+        try:
+            yield signals, cleanup
+        finally:
+            signals.shield()
 
 
 def _ignored(name: str) -> bool:

@@ -42,7 +42,7 @@ class PusherRig(Rig):
             pioneer.connect,
             pioneer.emulate,
             pioneer.EMULATOR_PERIOD_S,
-            0.8,
+            0.5,
         ),
     }
     actions = tuple(move.name for move in Move)

@@ -16,6 +16,7 @@ from trundle.robot.arrays import Floats
 from trundle.robot.errors import InputError
 
 LAUNCH, POLICY, TRIALS, CURVE = "launch.toml", "policy.safetensors", "trials.csv", "curve.png"
+STEPS, SCORING_STEPS = "steps.mcap", "scoring.mcap"
 
 
 def check_writable(out: Path) -> None:

@@ -9,6 +9,7 @@ from trundle.launch.config.config import Config
 from trundle.launch.wiring.streams import Streams
 from trundle.robot import Clock, RealClock, Robot, SimulatedClock
 from trundle.robot.clock import Pacer
+from trundle.robot.interface import World
 from trundle.sim import bullet
 from trundle.sim.fast import FastRobot
 
@@ -17,6 +18,10 @@ class Connection(NamedTuple):
     robot: Robot[Any]
     where: str  # For people: the backend, and what stands behind it.
     scene: Any = None  # The simulated device, which knows the truth.
+
+    @property
+    def model(self) -> World[Any] | None:
+        return self.robot.model if isinstance(self.robot, FastRobot) else None
 
 
 def connect(config: Config, streams: Streams, cleanup: ExitStack) -> Connection:
@@ -43,11 +48,11 @@ def connect(config: Config, streams: Streams, cleanup: ExitStack) -> Connection:
 def _connect_serial(
     config: Config, streams: Streams, clock: Clock, cleanup: ExitStack
 ) -> Connection:
-    assert config.serial and config.launch.port  # noqa: PT018 (`configure` saw to both)
+    assert config.serial
     name, driver, settings = config.serial
     if config.launch.on_hardware:
         scene, where = None, f"{name} on {config.launch.port}"
-        port = open_port(config.launch.port)
+        port = open_port(str(config.launch.port))
     else:
         on_bullet = config.launch.gui or bullet.available()
         where = f"{name} emulator on {'PyBullet' if on_bullet else 'planar'} physics"
@@ -56,6 +61,6 @@ def _connect_serial(
         )
         cleanup.callback(scene.close)
         port = EmulatedPort(driver.emulate(scene, settings, streams.link), clock)
+    cleanup.callback(port.close)
     device = driver.connect(port, config.rig.body.within(config.limits), clock, settings)
-    cleanup.callback(device.close)
     return Connection(config.rig.robot(device, clock, scene, config.limits), where, scene)

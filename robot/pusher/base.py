@@ -45,7 +45,7 @@ class Base(ABC):
 
     @abstractmethod
     def drive(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
-        """Set the speeds for the next period. While disabled, the wheels get none."""
+        """Set the speeds for the next period."""
 
     @abstractmethod
     def odometry(self) -> Odometry: ...

@@ -107,7 +107,7 @@ class Wheels:
             speed = axis.speed_for(remaining, response_s)
             drive(speed)
             expected, waited_s = expected + speed * period_s, waited_s + period_s
-            if made() - mark >= expected / 5:
+            if made() - mark >= expected / 10:
                 expected, mark, waited_s = 0.0, made(), 0.0
             elif waited_s >= patience_s or self.odometry.stalled:
                 break

@@ -4,12 +4,13 @@ import math
 from typing import NamedTuple
 
 from trundle.robot.arrays import Floats
-from trundle.robot.kernel import large_kernel, part
+from trundle.robot.kernel import kernel, large_kernel, part
 from trundle.robot.pusher.body import BUMPER_REACH_M
 from trundle.sim.fast.contact import SLOP_M, Contacts
 from trundle.sim.geometry import distance_to, is_clear, is_within
 
-TURN_SUBSTEP_RAD = 0.2
+TURN_SUBSTEP_RAD = 0.1
+TURN_KEPT_IN_A_SKID = 1 / 3  # As measured in PyBullet.
 
 
 @part
@@ -40,8 +41,9 @@ class Chassis(NamedTuple):
         return distance_m
 
     def turn(self, rects: Floats, pose: Floats, angle_rad: float) -> float:
-        """Turn on the spot. Return the radians made: fewer only if the tail has no room."""
-        if self.tail_m > 0:
+        """Turn on the spot. Return the radians that the wheels made."""
+        reach_m = self.radius_m + self.tail_m
+        if self.tail_m > 0 and not is_clear(rects, 0, len(rects), pose[0], pose[1], reach_m):
             return _swing_tail(self, rects, pose, angle_rad)
         pose[2] += angle_rad
         return angle_rad
@@ -81,9 +83,10 @@ def _push(
         if step_m < 1e-9:
             break
         contacts.clear(step_m * ahead_x, step_m * ahead_y)
+        reach_m = 2 * step_m  # A turning box's corner outruns the robot.
         for box in range(contacts.boxes):
-            contacts.touch(rects, len(rects), box, at_x, at_y, radius_m, step_m)
-        contacts.spread(rects, 2 * step_m)  # A turning box's corner outruns the robot.
+            contacts.touch(rects, len(rects), box, at_x, at_y, radius_m, reach_m)
+        contacts.spread(rects, reach_m)
         if contacts.solve(step_m / 20) and contacts.load(ahead_x, ahead_y) <= chassis.strength:
             contacts.move_boxes(rects)
             made_m += step_m
@@ -96,24 +99,42 @@ def _push(
 
 @large_kernel
 def _swing_tail(chassis: Chassis, rects: Floats, pose: Floats, angle_rad: float) -> float:
-    """Turn in substeps. Whatever the tail meets shoves the robot aside, as its tyres skid."""
+    """Turn in substeps. Whatever the tail meets shoves the robot aside, and its wheels slip."""
     substeps = max(1, math.ceil(abs(angle_rad) / TURN_SUBSTEP_RAD))
     for done in range(substeps):
-        x, y, heading = pose[0], pose[1], pose[2] + angle_rad / substeps
-        tail_x, tail_y = -chassis.tail_m * math.cos(heading), -chassis.tail_m * math.sin(heading)
-        overlap_m = 0.0
-        for _ in range(4):
-            overlap_m = 0.0
-            for i in range(len(rects)):
-                for disc_x, disc_y in ((tail_x, tail_y), (0.0, 0.0)):
-                    distance_m, away_x, away_y = distance_to(rects, i, x + disc_x, y + disc_y)
-                    depth_m = chassis.radius_m - distance_m
-                    if depth_m > 2 * SLOP_M:
-                        x, y = x + depth_m * away_x, y + depth_m * away_y
-                        overlap_m += depth_m
-            if overlap_m == 0:
-                break
-        if overlap_m > 0:
-            return angle_rad * done / substeps
-        pose[0], pose[1], pose[2] = x, y, heading
+        turn_rad = angle_rad / substeps
+        if not is_clear(rects, 0, len(rects), *_tail(chassis, pose, turn_rad), chassis.radius_m):
+            turn_rad *= TURN_KEPT_IN_A_SKID
+            if not _shove_clear(chassis, rects, pose, turn_rad):
+                return angle_rad * done / substeps
+        pose[2] += turn_rad
     return angle_rad
+
+
+@kernel
+def _tail(chassis: Chassis, pose: Floats, turn_rad: float) -> tuple[float, float]:
+    heading = pose[2] + turn_rad
+    return pose[0] - chassis.tail_m * math.cos(heading), pose[1] - chassis.tail_m * math.sin(
+        heading
+    )
+
+
+@kernel
+def _shove_clear(chassis: Chassis, rects: Floats, pose: Floats, turn_rad: float) -> bool:
+    """Move the robot to where it has room for this turn. Return whether there is such a place."""
+    discs = (_tail(chassis, pose, turn_rad), (pose[0], pose[1]))
+    shove_x, shove_y = 0.0, 0.0
+    for _ in range(4):
+        clear = True
+        for i in range(len(rects)):
+            for x, y in discs:
+                distance_m, away_x, away_y = distance_to(rects, i, x + shove_x, y + shove_y)
+                depth_m = chassis.radius_m - distance_m
+                if depth_m > 2 * SLOP_M:
+                    shove_x, shove_y = shove_x + depth_m * away_x, shove_y + depth_m * away_y
+                    clear = False
+        if clear:
+            pose[0] += shove_x
+            pose[1] += shove_y
+            return True
+    return False

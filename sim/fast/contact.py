@@ -29,6 +29,7 @@ MEAN_RADIUS_PER_SIDE = 0.3826  # Of a square: (sqrt 2 + asinh 1) / 6.
 MOST_CONTACTS = 64
 SWEEPS = 12
 SLOP_M = 0.001  # Overlap that is let stand, so that resting contacts do not push.
+CORNER_RADIUS_M = 0.003  # Between sharp corners, two boxes in line would meet on no face.
 TURN = 2  # The column of a motion after X and Y.
 
 # The columns of a contact. Its normal points from body B to body A.
@@ -97,8 +98,8 @@ class Contacts(NamedTuple):
                 if self.rank(other) > k and is_within(rects, other, x, y, radius + reach):
                     for which in range(8):
                         a, b = (box, other) if which < 4 else (other, box)
-                        corner_x, corner_y = corner(rects, a, which & 3)
-                        self.touch(rects, a, b, corner_x, corner_y, 0.0, reach)
+                        corner_x, corner_y = corner(rects, a, which & 3, CORNER_RADIUS_M)
+                        self.touch(rects, a, b, corner_x, corner_y, CORNER_RADIUS_M, reach)
             k += 1
 
     def solve(self, tolerance: float) -> bool:

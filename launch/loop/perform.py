@@ -1,0 +1,96 @@
+"""Takes a job from wiring to the last save, in the order that keeps motors and learning safe."""
+
+import math
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from trundle.launch.loop.job import Job
+from trundle.launch.loop.journal import Journal
+from trundle.launch.loop.loop import Loop, Unwatched
+from trundle.launch.loop.operator import Status
+from trundle.launch.loop.recorder import Recorder
+from trundle.launch.loop.session import Session
+from trundle.launch.loop.signals import Signals, guarded
+from trundle.launch.loop.tally import tally
+from trundle.launch.reports.result import Result
+from trundle.launch.storage import run_folder
+from trundle.launch.wiring.agent import build_agent
+from trundle.launch.wiring.backends import connect
+from trundle.launch.wiring.streams import streams
+from trundle.robot import InputError, SimulatedClock
+from trundle.robot.errors import clean_up
+from trundle.robot.kernel import compiles, native
+
+
+def perform(job: Job, keep: Callable[[Result], None]) -> None:
+    """Run a job. Once the robot has been armed, `keep` gets the result on every way out."""
+    with guarded(motors=job.config.launch.on_hardware) as (signals, cleanup):
+        _perform(job, keep, signals, cleanup)
+
+
+def _perform(
+    job: Job, keep: Callable[[Result], None], signals: Signals, cleanup: ExitStack
+) -> None:
+    config, launch, operator = job.config, job.config.launch, job.operator
+    if job.out:
+        run_folder.check_writable(job.out)
+    rngs, counts = streams(job.seed, job.learning), tally(len(config.rig.measures))
+    task, controller, problem = agent = build_agent(config, rngs.controller)
+    watched = launch.backend != "fast" or launch.realtime
+    fused = not watched and compiles((task, controller))
+    if not fused:
+        _rehearse(job)
+
+    connection = connect(config, rngs, cleanup)
+    robot = connection.robot
+    recorder = Recorder(job, agent, counts, rngs, connection)
+    same_trial = recorder.restore()
+    if launch.on_hardware and not operator.confirms(job.notice(connection.where, counts.steps())):
+        raise InputError("that was not confirmed, so nothing has moved. Answer y, or add --yes.")
+
+    journal = Journal(recorder.open(), config.rig, connection, problem.behaviours, counts)
+    world = connection.model if fused and connection.model else robot
+    watcher = journal if watched else Unwatched()
+    loop = Loop(world, task, controller, watcher, counts, job.learning, config.train.trial_steps)
+    session = Session(loop, robot, journal, operator, signals)
+    if not same_trial:
+        session.interrupt_trial()
+    if not connection.model:  # A model has no motors, and is better stopped between slices.
+        signals.halt = robot.halt
+    status = Status(
+        title=f"{'training' if job.learning else 'scoring'} in {connection.where}",
+        share_done=lambda: max(counts.steps() / job.steps, counts.trials() / job.trials),
+        line=journal.line if launch.backend == "serial" or launch.realtime else None,
+        pause=robot.halt if launch.on_hardware else None,
+    )
+    run_time_s = config.limits.run_time_s if launch.on_hardware else math.inf
+
+    with operator.watching(status):
+        error = None
+        try:
+            session.run(job.steps, job.trials, run_time_s, recorder.checkpoint_if_due)
+        except BaseException:
+            error = sys.exception()
+            raise
+        finally:
+            signals.shield()
+            clean_up(
+                robot.disarm,
+                lambda: journal.event("stop", repr(error) if error else "done"),
+                recorder.checkpoint,
+                session.interrupt_trial,  # After the checkpoint, which resumes inside the trial.
+                lambda: keep(recorder.finish()),
+                journal.close,
+                after=error,
+            )
+
+
+def _rehearse(job: Job) -> None:
+    """Take a spare agent through a trial on the mock: all is compiled and tried before arming."""
+    config = job.config
+    task, controller, _ = build_agent(config, streams(job.seed, job.learning).controller)
+    counts = tally(len(config.rig.measures), rows=2)
+    with config.rig.mock(config.mock, SimulatedClock()) as robot:
+        robot.arm()
+        native(Loop(robot, task, controller, Unwatched(), counts, job.learning, 2)).run(2, 1)

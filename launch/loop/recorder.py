@@ -1,0 +1,119 @@
+"""Moves a job's state to and from its run folder."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from trundle.launch.loop.job import Job
+from trundle.launch.loop.tally import Tally, columns
+from trundle.launch.reports.result import Result, outcomes_of
+from trundle.launch.storage import run_folder
+from trundle.launch.storage.checkpoint import Checkpoint, capture
+from trundle.launch.storage.policy import Policy, learned_by
+from trundle.launch.storage.step_log import StepLog
+from trundle.launch.wiring.agent import Agent
+from trundle.launch.wiring.backends import Connection
+from trundle.launch.wiring.streams import Streams
+from trundle.robot import InputError
+
+CHECKPOINT_PERIOD_S = 10.0
+
+
+class Recorder:
+    def __init__(
+        self, job: Job, agent: Agent, tally: Tally, streams: Streams, connection: Connection
+    ) -> None:
+        self._job = job
+        self._agent = agent
+        self._tally = tally
+        self._connection = connection
+        self._generators = streams._asdict()
+        self._owners = {"task": agent.task, "controller": agent.controller, "tally": tally}
+        self._world = {"world": connection.model} if connection.model else {}
+        self._folder: Path | None = None
+        self._writer = ThreadPoolExecutor(1, "checkpoints")
+        self._writing: Future[None] | None = None
+        self._captured_s = time.monotonic()
+
+    def restore(self) -> bool:
+        """Load the job's policy or checkpoint. Return whether a trial under way can go on."""
+        policy, checkpoint = self._job.policy, self._job.checkpoint
+        if policy:
+            policy.teach(self._agent.controller)
+        if not checkpoint:
+            return True
+        world = self._world if checkpoint.holds("world") else {}
+        checkpoint.restore(self._owners | world, self._generators)
+        return bool(world)
+
+    def open(self) -> StepLog | None:
+        """Make the run folder and, unless the world is a fast model, the step log."""
+        job, log_path = self._job, self._job.log_path
+        if job.out:
+            self._folder = run_folder.create(job.out, job.config.path.stem, job.config.as_table())
+            log_path = self._folder / run_folder.STEPS
+        return StepLog(log_path, job.operator.say) if log_path and not self._world else None
+
+    def checkpoint_if_due(self) -> None:
+        """Copy the state here, and write it on another thread, so a slow disk delays no step."""
+        due = time.monotonic() - self._captured_s >= CHECKPOINT_PERIOD_S
+        idle = self._writing is None or self._writing.done()
+        if due and idle and self._folder and self._job.learning:
+            state = self._capture(), self._policy()
+            self._writing = self._writer.submit(self._write_or_warn, self._folder, *state)
+
+    def checkpoint(self) -> None:
+        """Write the last checkpoint."""
+        self._writer.shutdown()
+        if self._folder and self._job.learning:
+            self._capture().save(self._folder)
+
+    def finish(self) -> Result:
+        """Write the policy and the trials."""
+        job, config, folder = self._job, self._job.config, self._folder
+        history, learned = columns(self._tally, config.rig.measures), self._policy()
+        policy_path = folder / run_folder.POLICY if folder and job.learning else None
+        if policy_path:
+            learned.save(policy_path)
+        if folder:
+            run_folder.write_trials(folder, history)
+        return Result(
+            seed=job.seed,
+            controller=config.controller.name,
+            where=self._connection.where,
+            steps=self._tally.steps(),
+            trials=self._tally.trials(),
+            outcomes={} if job.learning else outcomes_of(config.rig.outcomes, history),
+            from_odometry=config.launch.on_hardware,
+            solved_at_trial=None,
+            health=self._connection.robot.health(),
+            policy=policy_path,
+            run_dir=folder,
+            history=history,
+            learned=learned,
+        )
+
+    def _capture(self) -> Checkpoint:
+        config, self._captured_s = self._job.config, time.monotonic()
+        return capture(
+            self._owners | self._world,
+            self._generators,
+            launch=config.path.stem,
+            seed=self._job.seed,
+            steps=self._tally.steps(),
+            controller=config.controller.name,
+            meaning=config.meaning(),
+        )
+
+    def _policy(self) -> Policy:
+        config = self._job.config
+        name, _, settings = config.controller
+        arrays = {key: array.copy() for key, array in learned_by(self._agent.controller).items()}
+        return Policy(name, settings.as_table(), config.meaning(), arrays)
+
+    def _write_or_warn(self, folder: Path, checkpoint: Checkpoint, policy: Policy) -> None:
+        try:
+            checkpoint.save(folder)
+            policy.save(folder / run_folder.POLICY)
+        except InputError as error:
+            self._job.operator.say(f"{error} Training goes on, and will try again.")

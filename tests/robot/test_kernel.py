@@ -1,0 +1,66 @@
+"""The compile cache must never run old code, or another part's."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+HELPER = """
+from trundle.robot.kernel import kernel
+
+@kernel
+def gain():
+    return {}
+"""
+PARTS = """
+import sys
+from typing import Any, NamedTuple
+import numba
+from helper import gain
+from trundle.robot import kernel
+from trundle.robot.kernel import native, part
+
+@part
+class Add(NamedTuple):
+    x: float
+    def value(self):
+        return self.x + gain()
+
+@part
+class Times(NamedTuple):
+    x: float
+    def value(self):
+        return self.x * gain()
+
+@part
+class Outer(NamedTuple):
+    inner: Any
+    def value(self):
+        return self.inner.value()
+
+def main(name, x):
+    value = native(Outer(globals()[name](x))).value()
+    print(value, all(f.stats.cache_hits for f in kernel._compiled.values()))
+"""
+
+
+def start(name, x):
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(Path("cache").resolve())}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # It would hide a cache miss.
+    command = [sys.executable, "-c", f"import parts; parts.main('{name}', {x})"]
+    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+
+
+def said(process):
+    return process.communicate()[0].strip()
+
+
+def test_the_cache_follows_types_settings_and_edits_in_other_files():
+    Path("helper.py").write_text(HELPER.format(3))
+    Path("parts.py").write_text(PARTS)
+    together = start("Add", 2.0), start("Times", 2.0)
+    assert [said(process) for process in together] == ["5.0 False", "6.0 False"]
+    assert said(start("Add", 4.0)) == "7.0 True"
+    assert said(start("Times", 4.0)) == "12.0 True"
+    Path("helper.py").write_text(HELPER.format(100))
+    assert said(start("Add", 4.0)) == "104.0 False"
