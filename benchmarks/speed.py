@@ -1,0 +1,69 @@
+"""Speeds per CPU second, through the whole command, as ratios of the Gymnasium loop in this run."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from bullet_plain import BulletBase, PlainBase, decisions_per_s, metres_per_push
+from common import TRUNDLE, report
+
+THROUGHPUT = [
+    ("pusher --controller q", 20_000_000),
+    ("pusher --controller hamming", 20_000_000),
+    ("pusher", 1_000_000),
+    ("pusher --controller q --set world={boxes=30,length_m=12,width_m=12}", 5_000_000),
+    ("pusher --backend bullet", 5_000),
+]
+
+
+class Cost(NamedTuple):
+    wall_s: float
+    cpu_s: float
+    memory_mb: float
+
+
+def cost(arguments: str) -> Cost:
+    with tempfile.TemporaryDirectory() as folder:
+        started_s = time.monotonic()
+        command = [*TRUNDLE, *arguments.split()]
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = status
+        wall_s = time.monotonic() - started_s
+    if status:
+        raise SystemExit(f"trundle {arguments} failed")
+    return Cost(wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def gymnasium_steps_per_s() -> float:
+    return float(
+        subprocess.check_output([sys.executable, Path(__file__).with_name("gymnasium_q.py")])
+    )
+
+
+def main() -> None:
+    peer = max(gymnasium_steps_per_s() for _ in range(3))
+    report("the Gymnasium loop, best of three", f"{peer:,.0f} steps/s")
+    for launch, steps in THROUGHPUT:
+        cost(f"train {launch} --steps 2 --trials 0")  # Fills the compile cache.
+        _, cpu_s, memory_mb = cost(f"train {launch} --steps {steps} --trials 0")
+        rate = steps / cpu_s
+        report(f"train {launch[:54]}", f"{rate:,.0f}/s = {rate / peer:.3g} x, {memory_mb:.0f} MB")
+
+    report("a plain 240 Hz PyBullet loop", f"{decisions_per_s(PlainBase):.0f}/s")
+    pushes_m = [metres_per_push(kind) for kind in (BulletBase, PlainBase)]
+    report("metres per push: bullet, the plain loop", "{:.4f}, {:.4f}".format(*pushes_m))
+
+    for command in ("--help", "train pusher", "train pusher --steps 3000000"):
+        wall_s, _, memory_mb = cost(command)
+        report(f"trundle {command}", f"{wall_s:.2f} s, {memory_mb:.0f} MB")
+    with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
+        report("trundle train pusher, compile cache empty", f"{cost('train pusher').wall_s:.1f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+"""The command line and the examples, as the docs show them."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from trundle.launch import Launch, read_log, run, train
+from trundle.robot.pusher import Move
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+KEYS = {"seed", "steps", "trials", "score", "solved_at_trial", "policy", "run_dir"}
+
+
+def test_train_then_run_in_json(runs_of):
+    trained = runs_of("train", "pusher", "--steps", 250, "--seed", 7, "--seeds", 2)
+    assert [(r["seed"], r["steps"], r["trials"]) for r in trained] == [(7, 250, 3), (8, 250, 3)]
+    assert trained[0].keys() >= KEYS | {"net_m", "score_se"}
+    (scored,) = runs_of("run", "pusher", "--policy", trained[1]["policy"], "--seed", 8)
+    assert (scored["trials"], scored["score"]) == (100, trained[1]["score"])
+    assert scored["policy"] is scored["solved_at_trial"] is None
+
+
+def test_no_trials_means_no_score(runs_of):
+    assert runs_of("train", "pusher", "--steps", 10, "--trials", 0)[0]["score"] is None
+
+
+def test_a_printed_score_carries_its_standard_error(trundle):
+    done = trundle("run", "pusher", "--trials", 30)
+    (folder,) = Path("runs").iterdir()
+    path_m = np.genfromtxt(folder / "trials.csv", delimiter=",", names=True)["path_m"]
+    assert f"{path_m.mean():.2f} ± {path_m.std(ddof=1) / 30**0.5:.2f} m" in done.stdout
+
+
+@pytest.mark.parametrize("name", ["additive", "hamming", "q", "monolithic", "hand-coded", "random"])
+def test_every_controller_goes_through_a_policy_file(runs_of, name):
+    (trained,) = runs_of(
+        "train", "pusher", "--controller", name, "--backend", "mock", "--steps", 9, "--trials", 0
+    )
+    (ran,) = runs_of(
+        "run", "pusher", "--policy", trained["policy"], "--backend", "bullet", "--steps", 9
+    )
+    assert (ran["controller"], ran["backend"], ran["steps"]) == (name, "bullet", 9)
+
+
+def test_a_policys_settings_carry_over_unless_overridden():
+    first = train(Launch("pusher", "mock", settings={"controller.gamma": 0.3}), steps=5, trials=0)
+    launch = Launch("pusher", "mock", settings={"controller.alpha": 0.01})
+    settings = train(launch, start_from=first.policy, steps=5, trials=0).learned.settings
+    assert (settings["gamma"], settings["alpha"]) == (0.3, 0.01)
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+
+
+def test_help_imports_nothing_heavy():
+    loaded = python("import sys, trundle.launch.cli; print(*sys.modules)").stdout.split()
+    assert not {"numpy", "numba", "pydantic", "pybullet", "matplotlib"} & set(loaded)
+
+
+def test_without_pybullet_the_emulator_uses_planar_physics():
+    done = python(
+        "import sys; sys.modules['pybullet'] = None\n"
+        "from trundle.launch import Launch, train\n"
+        "print(train(Launch('pusher-pioneer', port='emulator'), steps=5, trials=0).where)"
+    )
+    assert done.stdout == "pioneer emulator on planar physics\n"
+
+
+def test_the_example_controller_goes_from_fast_to_the_emulator(runs_of, monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    own = ("pusher-pioneer", "--controller", "own_controller:Sarsa")
+    (trained,) = runs_of("train", *own, "--steps", 20_000, "--trials", 30)
+    assert trained["score"] > 0.8
+    (ran,) = runs_of(
+        "run", *own, "--policy", trained["policy"], "--port", "emulator", "--trials", 4
+    )
+    assert ran["score"] > 0.5
+    assert ran["backend"] == "pioneer emulator on PyBullet physics"
+
+
+def test_the_example_behaviour_takes_control_and_is_learned():
+    example = EXAMPLES / "fourth_behaviour.toml"
+    trained = train(example, trials=30)
+    assert trained.score > 1.5
+    facing_a_wall = Launch(example, "mock", settings={"mock.cues": [{"gates": "..FFFF.."}]})
+    ran = run(facing_a_wall, policy=trained.policy, steps=1)
+    (step,) = [
+        message for topic, message in read_log(ran.run_dir / "steps.mcap") if topic == "step"
+    ]
+    assert step["behaviour"] == "fourth_behaviour:WallAvoider"
+    assert step["applied"] != Move.FORWARD
+
+
+def test_it_learns_in_a_quite_different_room_and_transfers():
+    example = EXAMPLES / "cluttered_room.toml"
+    trained = train(example)
+    assert trained.score > 5 * run(Launch(example, controller="random")).score
+    assert (
+        run(Launch(example, "bullet"), policy=trained.policy, trials=10).score > trained.score / 2
+    )

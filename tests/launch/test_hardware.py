@@ -1,0 +1,170 @@
+"""The command line in its own process, against an emulated Pioneer on a pty, in real time."""
+
+import json
+import os
+import pty
+import signal
+from pathlib import Path
+
+import pytest
+
+from trundle.launch import Launch, Operator, load_policy, read_log, train
+from trundle.launch.loop.journal import Journal
+from trundle.launch.loop.recorder import Recorder
+from trundle.launch.loop.session import Session
+from trundle.launch.loop.signals import Interrupted
+from trundle.robot import InputError, RobotFault
+from trundle.robot.pusher import PusherRobot
+
+UPDATES_PER_STEP = 3 * 17 * 2 * 17  # Behaviours, replays and the step, mirror images, terms.
+
+
+def logged(topic):
+    logs = Path().glob("runs/*/steps.mcap")
+    return [message for log in logs for kind, message in read_log(log) if kind == topic]
+
+
+def steps_learned():
+    (path,) = Path().glob("runs/*/policy.safetensors")
+    return load_policy(path).arrays["updates"].sum() / UPDATES_PER_STEP
+
+
+@pytest.fixture
+def start(spawn, pioneer, wait_until):
+    def call(*args, **options):
+        process = spawn("train", "pusher-pioneer", "--port", pioneer.path, *args, **options)
+        wait_until(lambda: process.poll() is not None or logged("step"))
+        wait_until(lambda: process.poll() is not None or pioneer.device.odometry().moving)
+        return process
+
+    return call
+
+
+@pytest.mark.parametrize("signals", [["SIGINT"] * 2, ["SIGTERM"], ["SIGHUP"], ["SIGTSTP"]], ids=str)
+def test_a_signal_disables_the_motors_and_saves(start, pioneer, signals):
+    process = start("--yes", "--json")
+    for name in signals:
+        process.send_signal(getattr(signal, name))
+    out, err = process.communicate()
+    assert process.returncode == 128 + getattr(signal, signals[0]), err
+    assert "Traceback" not in err
+    assert not pioneer.motors_enabled
+    assert json.loads(out)["runs"][0]["steps"] == steps_learned() == len(logged("step"))
+
+
+def test_a_silent_robot_is_disabled_and_the_broken_step_dropped(start, pioneer):
+    process = start("--yes")
+    pioneer.faults.mute = True
+    _, err = process.communicate()
+    assert process.returncode == 3
+    assert "Traceback" not in err
+    assert not pioneer.motors_enabled
+    assert steps_learned() == len(logged("step"))
+    assert "LinkLost" in logged("event")[-1]["detail"]
+
+
+def test_a_pulled_cable_saves_and_the_run_resumes(start, pioneer):
+    process = start("--yes")
+    pioneer.unplug()
+    _, err = process.communicate()
+    assert process.returncode == 3
+    assert "Traceback" not in err
+    (folder,), steps = Path("runs").iterdir(), steps_learned()
+    assert train("pusher-pioneer", resume=folder, steps=1, trials=0).steps == steps + 1
+
+
+@pytest.mark.parametrize("answer", ["", "n\n"])
+def test_nothing_moves_without_a_yes(spawn, pioneer, answer):
+    process = spawn("train", "pusher-pioneer", "--port", pioneer.path)
+    _, err = process.communicate(answer)
+    assert process.returncode == 2
+    for shown in ("0.25 m/s", "30 min", "11.5 V", "540 degrees", "2,000 decisions take about"):
+        assert shown in err
+    assert pioneer.device.odometry().travel_m == pioneer.device.odometry().heading_rad == 0
+    assert not list(Path().glob("runs/*"))
+
+
+def test_enter_pauses_and_disarms_until_a_yes(start, pioneer, wait_until):
+    keys, terminal = pty.openpty()
+    os.write(keys, b"y\n")
+    process = start("--steps", 3, "--json", stdin=terminal)
+    os.write(keys, b"\n\n")  # A second Enter must not start it again.
+    wait_until(lambda: logged("event"))
+    assert not pioneer.motors_enabled
+    os.write(keys, b"y\n")
+    out, err = process.communicate()
+    os.close(keys)
+    os.close(terminal)
+    (result,) = json.loads(out)["runs"]
+    assert (result["steps"], result["trials"], result["score"]) == (3, 2, None)
+    assert [event["kind"] for event in logged("event")] == ["pause", "stop"]
+    assert steps_learned() == 3
+    assert "bad_frames" in err  # The status line.
+    assert not pioneer.motors_enabled
+
+
+def test_the_run_time_ends_a_run_whose_score_is_labelled_an_estimate(trundle, pioneer):
+    limit = ("--set", "limits.run_time_s=0.1")
+    done = trundle("run", "pusher-pioneer", "--port", pioneer.path, "--yes", *limit)
+    assert done.returncode == 0
+    assert "1 decisions" in done.stdout
+    assert "estimated from odometry" in done.stdout
+
+
+def test_the_api_moves_no_real_robot_unless_told_to(pioneer):
+    with pytest.raises(InputError, match="not confirmed"):
+        train(Launch("pusher-pioneer", port=pioneer.path), operator=Operator())
+
+
+STAGES = [
+    (PusherRobot, "disarm"),
+    (Recorder, "checkpoint"),
+    (Session, "interrupt_trial"),
+    (Recorder, "finish"),
+    (Journal, "close"),
+]
+
+
+def spy_on_the_shutdown(monkeypatch, victim, mishap):
+    taken = []
+
+    def spied(owner, name):
+        original = getattr(owner, name)
+
+        def stage(self):
+            if name == victim:
+                mishap()
+            taken.append(name)
+            return original(self)
+
+        return stage
+
+    for owner, name in STAGES:
+        monkeypatch.setattr(owner, name, spied(owner, name))
+    return taken
+
+
+@pytest.mark.parametrize("victim", [name for _, name in STAGES[:-1]])
+def test_one_failed_stage_of_the_shutdown_skips_no_other(monkeypatch, victim):
+    def fail():
+        raise RobotFault("broken")
+
+    taken = spy_on_the_shutdown(monkeypatch, victim, fail)
+    with pytest.raises(RobotFault, match="broken"):
+        train(Launch("pusher", "mock"), steps=5)
+    assert taken == [name for _, name in STAGES if name != victim]
+
+
+@pytest.mark.parametrize("victim", [name for _, name in STAGES])
+def test_a_signal_during_the_shutdown_skips_no_stage(monkeypatch, victim):
+    taken = spy_on_the_shutdown(monkeypatch, victim, lambda: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(Interrupted):
+        train(Launch("pusher", "mock"), steps=5)
+    assert taken == [name for _, name in STAGES]
+
+
+def test_a_signal_during_start_up_arms_nothing(monkeypatch):
+    monkeypatch.setattr(Recorder, "restore", lambda self: signal.raise_signal(signal.SIGTERM))
+    with pytest.raises(Interrupted, match="SIGTERM"):
+        train(Launch("pusher", "mock"))
+    assert not list(Path().glob("runs/*"))
