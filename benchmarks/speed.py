@@ -14,7 +14,7 @@ from common import TRUNDLE, report
 THROUGHPUT = [
     ("pusher --controller q", 20_000_000),
     ("pusher --controller hamming", 20_000_000),
-    ("pusher", 1_000_000),
+    ("pusher", 500_000),
     ("pusher --controller q --set world={boxes=30,length_m=12,width_m=12}", 5_000_000),
     ("pusher --backend bullet", 5_000),
 ]
@@ -58,7 +58,8 @@ def main() -> None:
     pushes_m = [metres_per_push(kind) for kind in (BulletBase, PlainBase)]
     report("metres per push: bullet, the plain loop", "{:.4f}, {:.4f}".format(*pushes_m))
 
-    for command in ("--help", "train pusher", "train pusher --steps 3000000"):
+    report("trundle --help", f"{cost('--help').wall_s:.2f} s")
+    for command in ("train pusher", "train pusher --steps 1000000"):
         wall_s, _, memory_mb = cost(command)
         report(f"trundle {command}", f"{wall_s:.2f} s, {memory_mb:.0f} MB")
     with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:

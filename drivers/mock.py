@@ -43,8 +43,7 @@ class Cue(Settings):
         distances_m = {"N": near_m, "F": (body.near_m + body.far_m) / 2, ".": math.inf}
         ranges_m = [distances_m[gate] for gate in (self.gates or "." * SONARS).upper()]
         if self.bump and body.bump == "sonar":
-            ahead = min(range(SONARS), key=lambda sonar: abs(body.sonars[sonar].angle_deg))
-            ranges_m[ahead] = body.sonar_min_m
+            ranges_m[SONARS // 2] = body.sonar_min_m
         return tuple(ranges_m)
 
 

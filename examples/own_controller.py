@@ -32,12 +32,11 @@ class Sarsa:
         return int(self.rng.choice(np.flatnonzero(values == values.max())))
 
     def learn(self, transition: Transition[Observation, int]) -> None:
-        behaviour = transition.before.behaviour
-        values = self.values(behaviour, transition.before)
-        ahead = self.values(behaviour, transition.after)
+        before, action, _, after, _ = transition
+        behaviour = before.behaviour
+        values, ahead = self.values(behaviour, before), self.values(behaviour, after)
         expected = (1 - self.epsilon) * ahead.max() + self.epsilon * ahead.mean()
-        target = transition.after.rewards[behaviour] + 0.7 * expected
-        values[transition.action] += self.alpha * (target - values[transition.action])
+        values[action] += self.alpha * (after.rewards[behaviour] + 0.7 * expected - values[action])
 
     def end_trial(self, ending: Ending) -> None:
         pass
@@ -52,4 +51,4 @@ if __name__ == "__main__":
     trained = train(Launch("pusher-pioneer", controller=Sarsa), steps=20_000)
     print("fast:    ", trained.outcomes["score"])
     emulator = Launch("pusher-pioneer", controller=Sarsa, port="emulator")
-    print("emulator:", run(emulator, policy=trained.policy, trials=5).outcomes["score"])
+    print("emulator:", run(emulator, policy=trained.policy, trials=10).outcomes["score"])

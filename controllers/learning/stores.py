@@ -74,19 +74,26 @@ class Additive(NamedTuple):
     total: Scratch
 
     def values(self, state: int) -> Floats:
-        copy, within = divmod(state, len(self.features))
+        first, features = self.rows_of(state)
         for action in range(len(self.total)):
-            total = 0.0
-            for feature in self.features[within]:
-                total += self.table.q[copy * self.features_per_copy + feature, action]
-            self.total[action] = total
+            self.total[action] = self.sum(first, features, action)
         return self.total
 
     def move(self, state: int, action: int, target: float) -> None:
-        share = (target - self.values(state)[action]) / self.features.shape[1]
+        first, features = self.rows_of(state)
+        share = (target - self.sum(first, features, action)) / len(features)
+        for feature in features:
+            self.table.correct(first + feature, action, share)
+
+    def rows_of(self, state: int) -> tuple[int, Indices]:
         copy, within = divmod(state, len(self.features))
-        for feature in self.features[within]:
-            self.table.correct(copy * self.features_per_copy + feature, action, share)
+        return copy * self.features_per_copy, self.features[within]
+
+    def sum(self, first: int, features: Indices, action: int) -> float:
+        total = 0.0
+        for feature in features:
+            total += self.table.q[first + feature, action]
+        return total
 
 
 @part

@@ -10,10 +10,7 @@ from typing import NamedTuple
 from trundle.controllers.subsumption import Behaviour
 from trundle.robot.kernel import kernel, part
 from trundle.robot.pusher import Reading
-from trundle.robot.pusher.reading import FORWARD
-
-CENTRE = 0b0001_1000  # The two middle sonars.
-FRONT = 0b0011_1100  # The four middle sonars.
+from trundle.robot.pusher.reading import CENTRE, FORWARD, FRONT
 
 
 @kernel

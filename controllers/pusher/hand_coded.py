@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from trundle.controllers.contract import Ending, Problem, Recipe, Transition
-from trundle.controllers.pusher.behaviours import FRONT
 from trundle.controllers.pusher.task import Observation
 from trundle.robot.arrays import Ints
 from trundle.robot.kernel import kernel, part
 from trundle.robot.pusher import Reading
 from trundle.robot.pusher.reading import (
     FORWARD,
+    FRONT,
     LEFT_22,
     LEFT_45,
     RIGHT_22,

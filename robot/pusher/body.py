@@ -54,8 +54,8 @@ class Body(Settings):
     far_m: float = Field(0.76, gt=0)
 
     bump: Literal["bumper", "sonar"] = "bumper"
-    bump_arc_deg: float = Field(60, gt=0, le=90)  # Either side of the heading.
-    bump_range_m: float = Field(0.05, gt=0)  # With bump = "sonar": a closer echo in the arc.
+    bump_arc_deg: float = Field(60, gt=0, le=90)  # Of a bumper, either side of the heading.
+    bump_range_m: float = Field(0.05, gt=0)  # With bump = "sonar": for the two middle sonars.
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -71,8 +71,6 @@ class Body(Settings):
             )
         if self.bump == "sonar" and self.bump_range_m <= self.sonar_min_m:
             raise ValueError("BUMP could never come on. Set bump_range_m above sonar_min_m.")
-        if self.bump == "sonar" and not self.gates().bump_sonar_bits:
-            raise ValueError("no sonar looks into the bump arc. Widen bump_arc_deg.")
         return self
 
     @property
@@ -99,9 +97,7 @@ class Body(Settings):
         return [(x, y, a + side) for x, y, a in self.sonar_poses() for side in (edge, 0, -edge)]
 
     def gates(self) -> Gates:
-        in_arc = [abs(sonar.angle_deg) <= self.bump_arc_deg for sonar in self.sonars]
-        bits = sum(seen << i for i, seen in enumerate(in_arc)) if self.bump == "sonar" else 0
-        return Gates(self.near_m, self.far_m, bits, self.bump_range_m)
+        return Gates(self.near_m, self.far_m, self.bump == "sonar", self.bump_range_m)
 
     def within(self, limits: Limits) -> Self:
         """Return this body, no faster than the limits allow."""
@@ -109,15 +105,13 @@ class Body(Settings):
         return self.model_copy(update={"speed_m_per_s": speed_m_per_s})
 
     def meaning(self) -> dict[str, Any]:
-        meaning = {
+        reach = "bump_range_m" if self.bump == "sonar" else "bump_arc_deg"
+        return {
             "actions": [move.name for move in Move],
             "robot.step_m": self.step_m,
             "robot.near_m": self.near_m,
             "robot.far_m": self.far_m,
             "robot.sonars": [sonar.angle_deg for sonar in self.sonars],
             "robot.bump": self.bump,
-            "robot.bump_arc_deg": self.bump_arc_deg,
+            f"robot.{reach}": getattr(self, reach),
         }
-        if self.bump == "sonar":
-            meaning["robot.bump_range_m"] = self.bump_range_m
-        return meaning

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from trundle.robot.kernel import kernel, part
 
 SONARS = 8
+CENTRE = 0b0001_1000  # The two middle sonars, as bits.
+FRONT = 0b0011_1100  # The four middle ones.
 
 
 class Move(IntEnum):
@@ -61,7 +63,7 @@ class Gates(NamedTuple):
 
     near_m: float
     far_m: float
-    bump_sonar_bits: int  # The sonars that stand in for a bumper; none if the robot has one.
+    bump_by_sonar: bool
     bump_range_m: float
 
     def reading(
@@ -69,8 +71,8 @@ class Gates(NamedTuple):
     ) -> Reading:
         near_bits = _closer_than(ranges_m, self.near_m)
         far_bits = _closer_than(ranges_m, self.far_m) & ~near_bits
-        if self.bump_sonar_bits:
-            bumper = _closer_than(ranges_m, self.bump_range_m) & self.bump_sonar_bits != 0
+        if self.bump_by_sonar:  # The outer sonars would give BUMP all along a wall.
+            bumper = _closer_than(ranges_m, self.bump_range_m) & CENTRE != 0
         return Reading(ranges_m, near_bits, far_bits, bumper, stuck, action, travel_m)
 
 

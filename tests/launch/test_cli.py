@@ -76,7 +76,7 @@ def test_the_example_controller_goes_from_fast_to_the_emulator(runs_of, monkeypa
     (trained,) = runs_of("train", *own, "--steps", 20_000, "--trials", 30)
     assert trained["score"] > 0.8
     (ran,) = runs_of(
-        "run", *own, "--policy", trained["policy"], "--port", "emulator", "--trials", 4
+        "run", *own, "--policy", trained["policy"], "--port", "emulator", "--trials", 10
     )
     assert ran["score"] > 0.5
     assert ran["backend"] == "pioneer emulator on PyBullet physics"

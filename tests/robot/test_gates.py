@@ -21,7 +21,7 @@ def test_every_range_falls_in_one_gate_and_a_valid_state(ranges_m, bump, stuck):
     assert 0 <= state_of(reading) < STATES
 
 
-@pytest.mark.parametrize(("sonar", "bump"), [(1, False), (2, True), (4, True), (7, False)])
+@pytest.mark.parametrize(("sonar", "bump"), [(2, False), (3, True), (4, True), (5, False)])
 def test_the_sonar_rule_for_bump_looks_ahead_and_ignores_the_bumper(sonar, bump):
     gates = Body(bump="sonar").gates()
     ranges_m = tuple(0.04 if i == sonar else 0.06 for i in range(8))
