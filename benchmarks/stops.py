@@ -20,7 +20,7 @@ TRIES = 5
 def seconds_to_stop(mishap: Callable[..., None], rng: np.random.Generator) -> float:
     config = configure(Launch("pusher-pioneer"))
     _, driver, settings = config.serial
-    device = config.rig.device(rng, False, False, period_s=driver.emulator_period_s)
+    device = driver.stand_in(config.rig.body, config.rig.world, rng, driver.emulator_period_s)
     emulator = driver.emulate(device, settings, rng)
     with serve_on_pty(emulator) as port, tempfile.TemporaryDirectory() as out:
         command = [*TRUNDLE, "train", "pusher-pioneer", "--port", port, "--yes", "--out", out]

@@ -1,5 +1,5 @@
 """Tasks, behaviours and learners. Nothing here does I/O."""
 
-from trundle.controllers.contract import Controller, Ending, Problem, Task, Transition
+from trundle.controllers.contract import Controller, Ending, Numbered, Problem, Task, Transition
 
-__all__ = ["Controller", "Ending", "Problem", "Task", "Transition"]
+__all__ = ["Controller", "Ending", "Numbered", "Problem", "Task", "Transition"]

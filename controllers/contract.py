@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from trundle.robot.arrays import Ints
 from trundle.robot.settings import Settings
 
 ObservationT = TypeVar("ObservationT")
 ActionT = TypeVar("ActionT")
+ReadingT = TypeVar("ReadingT")
 
 
 class Ending(IntEnum):
@@ -29,14 +31,29 @@ class Transition(NamedTuple, Generic[ObservationT, ActionT]):
     failed: bool
 
 
+class Numbered(NamedTuple, Generic[ReadingT]):
+    """The observation of a task that has no behaviours."""
+
+    reading: ReadingT
+    state: int
+
+
+class Symmetry(NamedTuple):
+    """The mirror image of each state, and of each action."""
+
+    states: Ints
+    actions: Ints
+
+
 @dataclass(frozen=True)
 class Problem:
     """What a controller is told when it is built."""
 
     actions: int
     states: int  # Each observation's `state` is below this.
-    behaviours: tuple[str, ...]  # Highest priority first.
+    behaviours: tuple[str, ...]  # Highest priority first. There may be none.
     body: Any  # The launch file's `[robot]` section.
+    symmetry: Symmetry | None = None
 
 
 class Task(Protocol[ObservationT]):

@@ -9,10 +9,11 @@ from typing import Any
 
 from trundle.launch.config.config import MOST_STEPS, Config, Training, configure
 from trundle.launch.config.launch import Launch
-from trundle.launch.loop.job import UNLIMITED, Job
+from trundle.launch.loop.job import Job
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.perform import perform
 from trundle.launch.loop.signals import guarded
+from trundle.launch.loop.tally import UNLIMITED, Goal
 from trundle.launch.reports.result import Result
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.checkpoint import Checkpoint, load_checkpoint
@@ -49,8 +50,12 @@ def train(
         seed = checkpoint.about["seed"]
     else:
         config = configure(launch, policy)
-    config = _ending_after(config, steps, checkpoint.about["steps"] if checkpoint else 0)
-    job = Job(config, int(seed or 0), True, operator, _as_path(out), config.train.steps)
+    if steps:
+        total = int(steps) + (checkpoint.about["steps"] if checkpoint else 0)
+        config = replace(config, train=Training(steps=total, trial_steps=config.train.trial_steps))
+    counts = (config.train.steps, config.train.trials, config.train.hold_trials)
+    goal = Goal(*(count or UNLIMITED for count in counts))
+    job = Job(config, int(seed or 0), True, goal, operator, _as_path(out))
     with _reporting(operator) as results:
         perform(replace(job, policy=policy, checkpoint=checkpoint), results.append)
         if trials is None:
@@ -84,8 +89,10 @@ def run(
         learning=False,
         operator=operator,
         out=_as_path(out),
-        steps=int(steps or UNLIMITED),
-        trials=int(trials or (UNLIMITED if steps else _default_trials(launch))),
+        goal=Goal(
+            int(steps or UNLIMITED),
+            int(trials or (UNLIMITED if steps else _default_trials(launch))),
+        ),
         policy=loaded,
     )
     with _reporting(operator) as results:
@@ -107,7 +114,7 @@ def open_robot(launch: Launch | str | Path, *, seed: int = 0) -> Iterator[Robot[
 def _scored(trained: Result, job: Job, trials: int) -> Result:
     scores: list[Result] = []
     log_path = trained.run_dir and trained.run_dir / run_folder.SCORING_STEPS
-    scoring = Job(job.config, job.seed, False, job.operator, trials=trials, log_path=log_path)
+    scoring = Job(job.config, job.seed, False, Goal(trials=trials), job.operator, log_path=log_path)
     perform(replace(scoring, policy=trained.learned), scores.append)
     return replace(trained, outcomes=scores[0].outcomes)
 
@@ -130,15 +137,6 @@ def _configure_resumed(
         )
     check_same_meaning(about["meaning"], config.meaning(), checkpoint.source)
     return replace(config, path=config.path.with_stem(name))
-
-
-def _ending_after(config: Config, steps: int | None, steps_done: int) -> Config:
-    if steps is None and steps_done >= config.train.steps:
-        raise InputError(f"that run has taken all its {steps_done:,} steps. Add --steps for more.")
-    if steps is None:
-        return config
-    train: Training = config.train.model_copy(update={"steps": steps_done + int(steps)})
-    return replace(config, train=train)
 
 
 @contextmanager

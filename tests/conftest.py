@@ -84,7 +84,7 @@ def pioneer():
     config = configure(Launch("pusher-pioneer"))
     _, driver, serial = config.serial
     rng = np.random.default_rng(0)
-    device = config.rig.device(rng, False, False, period_s=driver.emulator_period_s)
+    device = driver.stand_in(config.rig.body, config.rig.world, rng, driver.emulator_period_s)
     emulator = driver.emulate(device, serial, rng)
     with ExitStack() as stack:
         emulator.path = stack.enter_context(serve_on_pty(emulator))

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from trundle.controllers.contract import Problem
+from trundle.controllers.learning.credit import Monolithic, TaskState
 from trundle.controllers.learning.exploration import Exploration, Strategy, exploration, greatest
 from trundle.controllers.learning.learner import Step
 from trundle.controllers.learning.stores import Store, Table, table
@@ -43,3 +45,9 @@ class QSettings(Settings):
     def learner(self, store: Store, rng: np.random.Generator) -> QLearning:
         choice = exploration(self.exploration, self.epsilon, self.temperature, rng)
         return QLearning(store, choice, self.gamma)
+
+
+def plain_q(problem: Problem, rng: np.random.Generator, settings: QSettings) -> Monolithic:
+    """Build a table over the task's own states, learned from the task's own reward."""
+    learner = settings.learner(settings.table(problem.states, problem.actions), rng)
+    return Monolithic(TaskState(problem.states), learner)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trundle.controllers.contract import Symmetry
 from trundle.controllers.learning.exploration import one_of
 from trundle.controllers.learning.learner import Learner, Step
 from trundle.robot.arrays import Ints, Log
@@ -39,15 +40,18 @@ class Mirror(NamedTuple):
     """Learns from each step's reflection as well, since left and right are alike."""
 
     learner: Learner
-    states: Ints  # The reflection of each.
-    actions: Ints
+    symmetry: Symmetry
 
     def choose(self, state: int, explore: bool) -> int:
         return self.learner.choose(state, explore)
 
     def update(self, step: Step) -> None:
-        state, next_state = self.states[step.state], self.states[step.next_state]
-        action = self.actions[step.action]
+        states, actions = self.symmetry
+        state, action, next_state = (
+            states[step.state],
+            actions[step.action],
+            states[step.next_state],
+        )
         self.learner.update(step)
         self.learner.update(Step(state, action, step.reward, next_state, step.failed))
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from trundle.controllers.contract import Problem, Recipe
+from trundle.controllers.contract import Problem, Recipe, Symmetry
 from trundle.controllers.learning.credit import PerBehaviour, TaskState
 from trundle.controllers.learning.exploration import Strategy
 from trundle.controllers.learning.learner import Learner
@@ -60,7 +60,7 @@ def _build(problem: Problem, rng: np.random.Generator, settings: AdditiveSetting
         Pruned(store, _pointless()) if settings.prune else store, rng
     )
     if settings.mirror and problem.body.symmetric:
-        learner = Mirror(learner, _reflections(behaviours), MIRRORED_MOVES)
+        learner = Mirror(learner, Symmetry(_reflections(behaviours), MIRRORED_MOVES))
     learner = replay(learner, settings.replays, behaviours * settings.memory, rng)
     numbering = WithLastMove(TaskState(STATES), len(features))
     return PerBehaviour(numbering, learner, shared=True, task_weight=settings.task_weight)

@@ -105,6 +105,7 @@ def _described(result: Result) -> str:
     if result.outcomes:
         source = " (estimated from odometry)" * result.from_odometry
         lines.append(f"  score   {'; '.join(map(str, result.outcomes.values()))}{source}")
+    lines += [f"  exact   {name} {value:.2f}" for name, value in result.exact.items()]
     if result.solved_at_trial:
         lines.append(f"  solved  at trial {result.solved_at_trial}")
     if result.health:

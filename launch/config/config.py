@@ -4,9 +4,9 @@ import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from trundle.controllers.contract import Recipe
 from trundle.launch.config import tables
@@ -28,10 +28,18 @@ MakerT = TypeVar("MakerT", Recipe, Driver)
 
 
 class Training(Settings):
-    """The `[train]` section."""
+    """The `[train]` section. Training ends at the first of three counts; 0 leaves one out."""
 
-    steps: int = Field(2000, ge=1, le=MOST_STEPS)
-    trial_steps: int = Field(100, ge=1, le=MOST_STEPS)  # In scoring too.
+    steps: int = Field(0, ge=0, le=MOST_STEPS)
+    trials: int = Field(0, ge=0, le=MOST_STEPS)
+    hold_trials: int = Field(0, ge=0, le=MOST_STEPS)  # In a row, each lasting to its time limit.
+    trial_steps: int = Field(ge=1, le=MOST_STEPS)  # That limit, in scoring too.
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not (self.steps or self.trials):
+            raise ValueError("training might never end. Set steps or trials above 0.")
+        return self
 
 
 class Chosen(NamedTuple, Generic[MakerT]):
@@ -120,7 +128,7 @@ def _checked(
         rig=rig,
         task=_task(table["task"], rig, path),
         controller=_controller(launch, written, overrides, policy, rig, path),
-        train=_section("train", Training, table["train"]),
+        train=_section("train", Training, {**rig.training, **table["train"]}),
         serial=_serial(table["serial"], rig) if table["serial"] else None,
         limits=_section("limits", Limits, table["limits"]),
         mock=_section("mock", kind.mock_settings, table["mock"]),
@@ -158,9 +166,21 @@ def _controller(
         cls = asked if isinstance(asked, type) else find_class(name, path.parent)
         recipe = recipe_for(cls, ["problem", "rng"], ["act", "learn", "end_trial"])
     else:
+        _check_fits(name, rig)
         recipe = _among("controller", name, rig.controllers)
     table = (policy.settings if policy else {}) | (in_file if name == file_name else {}) | on_top
     return Chosen(name, recipe, _section("controller", recipe.settings, table, "name"))
+
+
+def _check_fits(controller: str, rig: Rig) -> None:
+    if controller not in rig.controllers:
+        owners = [other for other in RIGS if controller in rig_named(other).controllers]
+        if owners:
+            reason = rig.unfit.get(controller, f"it is for {' and '.join(owners)}")
+            raise InputError(
+                f"the controller {controller} does not fit {rig.name}: {reason}. "
+                f"Choose from: {', '.join(rig.controllers)}."
+            )
 
 
 def _serial(table: Table, rig: Rig) -> Chosen[Driver]:

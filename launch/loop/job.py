@@ -5,10 +5,9 @@ from pathlib import Path
 
 from trundle.launch.config.config import Config
 from trundle.launch.loop.operator import Operator
+from trundle.launch.loop.tally import Goal
 from trundle.launch.storage.checkpoint import Checkpoint
 from trundle.launch.storage.policy import Policy
-
-UNLIMITED = 2**62
 
 
 @dataclass(frozen=True)
@@ -16,10 +15,9 @@ class Job:
     config: Config
     seed: int
     learning: bool
+    goal: Goal
     operator: Operator
     out: Path | None = None  # Where to make a run folder.
-    steps: int = UNLIMITED  # It ends when its tally reaches either count.
-    trials: int = UNLIMITED
     policy: Policy | None = None
     checkpoint: Checkpoint | None = None
     log_path: Path | None = None  # For a step log in a folder that is not the job's own.
@@ -29,7 +27,7 @@ class Job:
         config, limits = self.config, self.config.limits
         assert config.serial
         decision_s = config.rig.decision_s() + config.serial.maker.delay_s
-        steps = min(self.steps - steps_done, self.trials * config.train.trial_steps)
+        steps = min(self.goal.steps - steps_done, self.goal.trials * config.train.trial_steps)
         length = f"{steps:,} decisions take about {steps * decision_s / 60:,.1f} min"
         if steps * decision_s > limits.run_time_s:
             length += f"; the run time ends it after about {limits.run_time_s / decision_s:,.0f}"

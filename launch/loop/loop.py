@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple, Protocol
 
 from trundle.controllers import Controller, Ending, Task, Transition
-from trundle.launch.loop.tally import Tally
+from trundle.launch.loop.tally import Goal, Tally
 from trundle.robot.errors import InputError
 from trundle.robot.interface import World
 from trundle.robot.kernel import part
@@ -39,13 +39,13 @@ class Loop(NamedTuple):
     learning: bool
     trial_steps: int
 
-    def run(self, until_step: int, until_trial: int) -> None:
-        """Take steps until the tally reaches either count."""
+    def run(self, goal: Goal) -> None:
+        """Take steps until the tally reaches the goal."""
         tally = self.tally
-        while tally.steps() < until_step and tally.trials() < until_trial:
+        while not tally.reached(goal):
             observation = self.resume_trial() if tally.trial_steps() else self.begin_trial()
             failed = False
-            for _ in range(min(until_step - tally.steps(), self.trial_steps - tally.trial_steps())):
+            for _ in range(min(goal.steps - tally.steps(), self.trial_steps - tally.trial_steps())):
                 observation, failed = self.decide(observation)
                 if failed:
                     break
@@ -80,4 +80,4 @@ class Loop(NamedTuple):
     def end_trial(self, ending: Ending) -> None:
         self.controller.end_trial(ending)
         if self.tally.trial_steps():
-            self.tally.end_trial()
+            self.tally.end_trial(ending == Ending.TRUNCATED)

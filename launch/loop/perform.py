@@ -4,7 +4,9 @@ import math
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 
+from trundle.launch.config.launch import Launch
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.journal import Journal
 from trundle.launch.loop.loop import Loop, Unwatched
@@ -12,13 +14,13 @@ from trundle.launch.loop.operator import Status
 from trundle.launch.loop.recorder import Recorder
 from trundle.launch.loop.session import Session
 from trundle.launch.loop.signals import Signals, guarded
-from trundle.launch.loop.tally import tally
+from trundle.launch.loop.tally import Goal, tally
 from trundle.launch.reports.result import Result
 from trundle.launch.storage import run_folder
 from trundle.launch.wiring.agent import build_agent
 from trundle.launch.wiring.backends import connect
 from trundle.launch.wiring.streams import streams
-from trundle.robot import InputError, SimulatedClock
+from trundle.robot import InputError
 from trundle.robot.errors import clean_up
 from trundle.robot.kernel import compiles, native
 
@@ -46,6 +48,10 @@ def _perform(
     robot = connection.robot
     recorder = Recorder(job, agent, counts, rngs, connection)
     same_trial = recorder.restore()
+    if counts.reached(job.goal):
+        raise InputError(
+            f"that run came to its end at step {counts.steps():,}. Add --steps for more."
+        )
     if launch.on_hardware and not operator.confirms(job.notice(connection.where, counts.steps())):
         raise InputError("that was not confirmed, so nothing has moved. Answer y, or add --yes.")
 
@@ -60,7 +66,7 @@ def _perform(
         signals.halt = robot.halt
     status = Status(
         title=f"{'training' if job.learning else 'scoring'} in {connection.where}",
-        share_done=lambda: max(counts.steps() / job.steps, counts.trials() / job.trials),
+        share_done=lambda: max(counts.steps() / job.goal.steps, counts.trials() / job.goal.trials),
         line=journal.line if launch.backend == "serial" or launch.realtime else None,
         pause=robot.halt if launch.on_hardware else None,
     )
@@ -69,7 +75,7 @@ def _perform(
     with operator.watching(status):
         error = None
         try:
-            session.run(job.steps, job.trials, run_time_s, recorder.checkpoint_if_due)
+            session.run(job.goal, run_time_s, recorder.checkpoint_if_due)
         except BaseException:
             error = sys.exception()
             raise
@@ -87,10 +93,14 @@ def _perform(
 
 
 def _rehearse(job: Job) -> None:
-    """Take a spare agent through a trial on the mock: all is compiled and tried before arming."""
-    config = job.config
-    task, controller, _ = build_agent(config, streams(job.seed, job.learning).controller)
+    """Take a spare agent through two steps, so that all is compiled and tried before arming."""
+    config, rngs = job.config, streams(job.seed, job.learning)
+    backend = "fast" if config.launch.backend == "fast" else "mock"
+    task, controller, _ = build_agent(config, rngs.controller)
     counts = tally(len(config.rig.measures), rows=2)
-    with config.rig.mock(config.mock, SimulatedClock()) as robot:
+    with ExitStack() as cleanup:
+        robot = connect(replace(config, launch=Launch(config.path, backend)), rngs, cleanup).robot
         robot.arm()
-        native(Loop(robot, task, controller, Unwatched(), counts, job.learning, 2)).run(2, 1)
+        loop = native(Loop(robot, task, controller, Unwatched(), counts, job.learning, 2))
+        for steps in (1, 2):
+            loop.run(Goal(steps))

@@ -85,7 +85,10 @@ class Recorder:
             trials=self._tally.trials(),
             outcomes={} if job.learning else outcomes_of(config.rig.outcomes, history),
             from_odometry=config.launch.on_hardware,
-            solved_at_trial=None,
+            solved_at_trial=(self._tally.first_held() or None)
+            if config.rig.solvable and job.learning
+            else None,
+            exact=config.rig.exact_scores() if self._world else {},
             health=self._connection.robot.health(),
             policy=policy_path,
             run_dir=folder,

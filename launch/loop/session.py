@@ -9,6 +9,7 @@ from trundle.launch.loop.journal import Journal
 from trundle.launch.loop.loop import Loop
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.signals import Signals
+from trundle.launch.loop.tally import Goal
 from trundle.robot import Robot
 from trundle.robot.errors import Halted
 from trundle.robot.kernel import native
@@ -35,22 +36,22 @@ class Session:
             getattr(loop.controller, "between_trials", None) if loop.learning else None
         )
 
-    def run(
-        self, steps: int, trials: int, run_time_s: float, after_slice: Callable[[], None]
-    ) -> None:
-        """Arm, then go on until the tally reaches either count or the time is up."""
+    def run(self, goal: Goal, run_time_s: float, after_slice: Callable[[], None]) -> None:
+        """Arm, then go on until the goal is reached or the time is up."""
         tally, slice_steps = self._loop.tally, 1
-        self._compiled.run(0, 0)  # Compiles, while a signal can still break in.
+        self._compiled.run(Goal(steps=0))  # Compiles, while a signal can still break in.
         with self._signals.deferred():
             self._robot.arm()
-            while tally.steps() < steps and tally.trials() < trials:
+            while not tally.reached(goal):
                 self._signals.check()
                 if run_time_s <= 0:
                     self._operator.say("Stopped at limits.run_time_s. Go on with --resume.")
                     break
                 steps_before, started_s = tally.steps(), time.monotonic()
                 try:
-                    self._run_slice(min(steps_before + slice_steps, steps), trials)
+                    self._run_slice(
+                        goal._replace(steps=min(steps_before + slice_steps, goal.steps))
+                    )
                 except Halted:
                     self._signals.check()
                     self._pause()
@@ -68,9 +69,11 @@ class Session:
             if self._between_trials:
                 self._between_trials()
 
-    def _run_slice(self, until_step: int, until_trial: int) -> None:
+    def _run_slice(self, goal: Goal) -> None:
         trials_before = self._loop.tally.trials()
-        self._compiled.run(until_step, trials_before + 1 if self._between_trials else until_trial)
+        self._compiled.run(
+            goal._replace(trials=trials_before + 1) if self._between_trials else goal
+        )
         if self._between_trials and self._loop.tally.trials() > trials_before:
             self._between_trials()
 

@@ -8,9 +8,19 @@ from trundle.robot.arrays import Floats, Ints, Log
 from trundle.robot.kernel import part
 
 MOST_ROWS = 100_000
+UNLIMITED = 2**62
 
 TRIALS, STEPS, REWARD, MEASURES = range(4)  # The columns. The world's measures run to the end.
-TRIAL_STEPS = 2  # With TRIALS and STEPS, the places in `counts`.
+# With TRIALS and STEPS, the places in `counts`. To hold is to last until the time limit.
+TRIAL_STEPS, HELD_IN_A_ROW, FIRST_HELD = range(2, 5)
+
+
+class Goal(NamedTuple):
+    """A run ends at the first of these counts that it reaches."""
+
+    steps: int = UNLIMITED
+    trials: int = UNLIMITED
+    held_in_a_row: int = UNLIMITED
 
 
 @part
@@ -31,6 +41,16 @@ class Tally(NamedTuple):
     def trial_steps(self) -> int:
         return int(self.counts[TRIAL_STEPS])
 
+    def first_held(self) -> int:
+        """Return the number of the first trial that held, from 1; or 0 if none has."""
+        return int(self.counts[FIRST_HELD])
+
+    def reached(self, goal: Goal) -> bool:
+        held = int(self.counts[HELD_IN_A_ROW])
+        return (
+            self.steps() >= goal.steps or self.trials() >= goal.trials or held >= goal.held_in_a_row
+        )
+
     def add_step(self, reward: float) -> None:
         self.counts[STEPS] += 1
         self.counts[TRIAL_STEPS] += 1
@@ -40,7 +60,7 @@ class Tally(NamedTuple):
         for column, value in enumerate(measures):
             self.open_row[MEASURES + column] = value
 
-    def end_trial(self) -> None:
+    def end_trial(self, held: bool) -> None:
         if self.trials() == len(self.trial_rows) * self.trials_per_row[0]:
             self.merge_rows()
         row = self.trial_rows[self.trials() // self.trials_per_row[0]]
@@ -50,6 +70,9 @@ class Tally(NamedTuple):
             self.open_row[column] = 0.0
         self.counts[TRIALS] += 1
         self.counts[TRIAL_STEPS] = 0
+        self.counts[HELD_IN_A_ROW] = self.counts[HELD_IN_A_ROW] + 1 if held else 0
+        if held and not self.first_held():
+            self.counts[FIRST_HELD] = self.trials()
 
     def merge_rows(self) -> None:
         rows = self.trial_rows
@@ -63,7 +86,7 @@ class Tally(NamedTuple):
 def tally(measures: int, rows: int = MOST_ROWS) -> Tally:
     columns = MEASURES + measures
     return Tally(
-        np.zeros(3, np.int64), np.zeros(columns), np.zeros((rows, columns)), np.ones(1, np.int64)
+        np.zeros(5, np.int64), np.zeros(columns), np.zeros((rows, columns)), np.ones(1, np.int64)
     )
 
 

@@ -34,6 +34,7 @@ class Result:
     outcomes: Mapping[str, Estimate]  # Of the frozen policy. Empty if nothing was scored.
     from_odometry: bool  # On hardware, the outcomes are the robot's own estimate.
     solved_at_trial: int | None
+    exact: Mapping[str, float]  # Computed from the fast model, such as `best_score`.
     health: Mapping[str, float]
     policy: Path | None
     run_dir: Path | None
@@ -61,7 +62,7 @@ class Result:
         }
         for name, estimate in self.outcomes.items():
             summary |= {name: estimate.mean, f"{name}_se": estimate.standard_error}
-        return summary
+        return summary | dict(self.exact)
 
 
 def estimate(totals: Floats, counts: Floats, unit: str) -> Estimate:

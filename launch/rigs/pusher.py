@@ -38,13 +38,15 @@ class PusherRig(Rig):
     }
     drivers: ClassVar[dict[str, Driver]] = {
         "pioneer": Driver(
-            pioneer.PioneerSettings,
-            pioneer.connect,
-            pioneer.emulate,
-            pioneer.EMULATOR_PERIOD_S,
-            0.5,
+            settings=pioneer.PioneerSettings,
+            connect=pioneer.connect,
+            emulate=pioneer.emulate,
+            stand_in=PlanarBase,
+            emulator_period_s=pioneer.EMULATOR_PERIOD_S,
+            delay_s=0.5,
         ),
     }
+    training: ClassVar[dict[str, int]] = {"steps": 2000, "trial_steps": 100}
     actions = tuple(move.name for move in Move)
     measures = ("path_m", "net_m")
     outcomes = (
@@ -64,10 +66,8 @@ class PusherRig(Rig):
     def model(self, rng: np.random.Generator) -> PlanarPusher:
         return planar_pusher(self.body, self.world, rng)
 
-    def device(self, rng: np.random.Generator, bullet: bool, gui: bool, **timing: float) -> Base:
-        if bullet:
-            return BulletBase(self.body, self.world, rng, gui=gui, **timing)
-        return PlanarBase(self.body, self.world, rng, **timing)
+    def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletBase:
+        return BulletBase(self.body, self.world, rng, gui=gui, **timing)
 
     def robot(self, device: Base, clock: Clock, scene: Any, limits: Limits | None) -> PusherRobot:
         return PusherRobot(device, self.body, clock, scene, limits)

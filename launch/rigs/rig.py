@@ -19,7 +19,8 @@ class Driver(NamedTuple):
     settings: type[Settings]
     connect: Callable[..., Any]  # (port, body, clock, settings) to a device.
     emulate: Callable[..., Any]  # (simulated device, settings, rng) to an emulator.
-    emulator_period_s: float  # Of that simulated device.
+    stand_in: Callable[..., Any]  # (body, world, rng, period_s) to a device that needs no PyBullet.
+    emulator_period_s: float  # Of the simulated device.
     delay_s: float  # What the link and the sensors add to each decision.
 
 
@@ -40,7 +41,10 @@ class Rig(ABC):
     mock_settings: ClassVar[type[Settings]]
     task: ClassVar[Recipe]
     controllers: ClassVar[Mapping[str, Recipe]]  # The default comes first.
-    drivers: ClassVar[Mapping[str, Driver]]
+    unfit: ClassVar[Mapping[str, str]] = {}  # Why some other rig's controller will not do.
+    drivers: ClassVar[Mapping[str, Driver]] = {}
+    training: ClassVar[Mapping[str, int]]  # The defaults of `[train]`.
+    solvable: ClassVar[bool] = False  # Whether lasting a whole trial is the aim.
     actions: ClassVar[tuple[str, ...]]
     measures: ClassVar[tuple[str, ...]]  # The names of what `World.measures` returns.
     outcomes: ClassVar[tuple[Outcome, ...]]  # The score comes first.
@@ -58,8 +62,8 @@ class Rig(ABC):
         """Return the compiled model."""
 
     @abstractmethod
-    def device(self, rng: np.random.Generator, bullet: bool, gui: bool, **timing: float) -> Any:
-        """Return a simulated device, on PyBullet or on the model's own physics."""
+    def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> Any:
+        """Return the device in PyBullet. `timing` may set its `period_s`."""
 
     @abstractmethod
     def robot(self, device: Any, clock: Clock, scene: Any, limits: Limits | None) -> Robot[Any]:
@@ -70,4 +74,8 @@ class Rig(ABC):
 
     def truth(self, scene: Any) -> dict[str, Any]:
         """Return what a simulator knows and no sensor gives, for the step log."""
+        return {}
+
+    def exact_scores(self) -> dict[str, float]:
+        """Return what can be computed of the fast model, to report beside a score there."""
         return {}

@@ -36,7 +36,7 @@ def connect(config: Config, streams: Streams, cleanup: ExitStack) -> Connection:
     elif launch.backend == "mock":
         connection = Connection(rig.mock(config.mock, clock), "mock")
     elif launch.backend == "bullet":
-        device = rig.device(streams.world, bullet=True, gui=launch.gui)
+        device = rig.bullet(streams.world, launch.gui)
         cleanup.callback(device.close)
         connection = Connection(rig.robot(device, clock, device, None), "bullet", device)
     else:
@@ -54,11 +54,13 @@ def _connect_serial(
         scene, where = None, f"{name} on {config.launch.port}"
         port = open_port(str(config.launch.port))
     else:
-        on_bullet = config.launch.gui or bullet.available()
-        where = f"{name} emulator on {'PyBullet' if on_bullet else 'planar'} physics"
-        scene = config.rig.device(
-            streams.world, on_bullet, config.launch.gui, period_s=driver.emulator_period_s
-        )
+        rig, period_s = config.rig, driver.emulator_period_s
+        if config.launch.gui or bullet.available():
+            where = f"{name} emulator on PyBullet physics"
+            scene = rig.bullet(streams.world, config.launch.gui, period_s=period_s)
+        else:
+            where = f"{name} emulator on planar physics"
+            scene = driver.stand_in(rig.body, rig.world, streams.world, period_s)
         cleanup.callback(scene.close)
         port = EmulatedPort(driver.emulate(scene, settings, streams.link), clock)
     cleanup.callback(port.close)

@@ -17,7 +17,7 @@ from trundle.launch import Launch, load_policy, run, train
 from trundle.launch.config.config import configure
 from trundle.launch.loop import session
 from trundle.launch.loop.loop import Loop, Unwatched
-from trundle.launch.loop.tally import columns, tally
+from trundle.launch.loop.tally import Goal, columns, tally
 from trundle.launch.storage.policy import learned_by
 from trundle.launch.wiring.agent import build_agent
 from trundle.robot import InputError
@@ -75,7 +75,7 @@ def test_the_fused_loop_and_plain_python_learn_identical_tables(controller):
         robot = FastRobot(config.rig.model(np.random.default_rng(2)), 5)
         robot.arm()
         loop = Loop(robot.model if fused else robot, task, learner, Unwatched(), tally(2), True, 30)
-        (native(loop) if fused else loop).run(100, 100)
+        (native(loop) if fused else loop).run(Goal(100))
         tables.append(learned_by(learner)["q"])
     assert tables[0].any()
     assert np.array_equal(*tables)
@@ -203,7 +203,7 @@ def test_trials_are_binned_once_the_rows_run_out():
     for trial in range(1, 12):
         counts.add_step(1.0)
         counts.measure((float(trial),))
-        counts.end_trial()
+        counts.end_trial(held=False)
     history = columns(counts, ("number",))
     assert history["last_trial"].tolist() == [4, 8, 11]
     assert history["number"].tolist() == [1 + 2 + 3 + 4, 5 + 6 + 7 + 8, 9 + 10 + 11]
