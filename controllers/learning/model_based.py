@@ -1,0 +1,113 @@
+"""Learners that build a model of the world and plan in it, for any task with few states."""
+
+from abc import abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from trundle.controllers.contract import Problem, Recipe
+from trundle.controllers.learning.credit import Monolithic, TaskState
+from trundle.controllers.learning.exploration import Exploration, exploration
+from trundle.controllers.learning.learner import Step
+from trundle.controllers.learning.model import empty_model
+from trundle.controllers.learning.model_values import (
+    HOPEFUL,
+    OUTLOOKS,
+    SOBER,
+    Values,
+    first_values,
+)
+from trundle.controllers.learning.planners import (
+    OneBackup,
+    Planner,
+    PrioritizedSweeping,
+    ValueIteration,
+    empty_queues,
+)
+from trundle.robot.errors import InputError
+from trundle.robot.kernel import part
+from trundle.robot.settings import Settings
+
+MOST_EDGES = 1_000_000  # 24 MB, in the policy and in every checkpoint.
+
+
+@part
+class ModelBased(NamedTuple):
+    values: Values
+    planner: Planner
+    exploration: Exploration
+
+    def choose(self, state: int, explore: bool) -> int:
+        outlook = HOPEFUL if explore else SOBER
+        return self.exploration.choose(self.values.of_actions(outlook, state), explore)
+
+    def update(self, step: Step) -> None:
+        self.values.model.record(step)
+        for outlook in range(OUTLOOKS):
+            self.planner.plan(self.values, outlook, step.state)
+
+
+class ModelSettings(Settings):
+    """What the three learners share. A rig gives its own defaults through `with_defaults`."""
+
+    gamma: float = Field(0.95, ge=0, lt=1)
+    optimism: float = Field(1, ge=-1e9, le=1e9)  # At least the best discounted return.
+    known_after: int = Field(1, ge=1, le=10**9)  # Tries of a pair. A noisy world needs more.
+    epsilon: float = Field(0, ge=0, le=1)  # Random actions, which go on after all is known.
+    successors: int = Field(16, ge=1)  # The most that are remembered for each pair.
+
+    @abstractmethod
+    def planner(self, states: int) -> Planner: ...
+
+
+class OneBackupSettings(ModelSettings):
+    def planner(self, states: int) -> Planner:
+        return OneBackup()
+
+
+class CertaintyEquivalentSettings(ModelSettings):
+    sweeps: int = Field(100, ge=1, le=10_000)  # The most in one step.
+    tolerance: float = Field(1e-5, ge=0)
+
+    def planner(self, states: int) -> Planner:
+        return ValueIteration(self.sweeps, self.tolerance)
+
+
+class SweepingSettings(ModelSettings):
+    backups: int = Field(100, ge=1, le=1_000_000)  # The most in one step.
+    tolerance: float = Field(1e-5, ge=0)
+
+    def planner(self, states: int) -> Planner:
+        return PrioritizedSweeping(empty_queues(states), self.backups, self.tolerance)
+
+
+def model_based(problem: Problem, rng: np.random.Generator, settings: ModelSettings) -> Monolithic:
+    """Build a learner over the task's own states, with the planner that the settings are for."""
+    states, actions = problem.states, problem.actions
+    width = min(settings.successors, states)
+    if states * actions * width > MOST_EDGES:
+        raise InputError(
+            f"{states:,} states are too many for {', '.join(MODEL_BASED)}: with {actions} actions "
+            f"and controller.successors = {width}, their model holds "
+            f"{MOST_EDGES // (actions * width):,}. Use fewer states or successors, or choose q."
+        )
+    model = empty_model(states, actions, width)
+    values = first_values(model, settings.gamma, settings.optimism, settings.known_after)
+    choice = exploration("epsilon-greedy", settings.epsilon, 0.0, rng)
+    return Monolithic(TaskState(states), ModelBased(values, settings.planner(states), choice))
+
+
+MODEL_BASED = {
+    "certainty-equivalent": Recipe(CertaintyEquivalentSettings, model_based),
+    "one-backup": Recipe(OneBackupSettings, model_based),
+    "sweeping": Recipe(SweepingSettings, model_based),
+}
+
+
+def with_defaults(shared: type[ModelSettings]) -> dict[str, Recipe]:
+    """Return the three learners, with the defaults of a rig's subclass of `ModelSettings`."""
+    return {
+        name: Recipe(type(settings.__name__, (shared, settings), {}), build)
+        for name, (settings, build) in MODEL_BASED.items()
+    }
