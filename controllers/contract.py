@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from trundle.robot.arrays import Ints
+import numpy as np
+
+from trundle.robot.arrays import Ints, constant
 from trundle.robot.settings import Settings
 
 ObservationT = TypeVar("ObservationT")
@@ -54,6 +56,12 @@ class Problem:
     behaviours: tuple[str, ...]  # Highest priority first. There may be none.
     body: Any  # The launch file's `[robot]` section.
     symmetry: Symmetry | None = None
+
+    def mirror(self, wanted: bool) -> Symmetry:
+        """Return the symmetry if it is wanted and there is one, else one that changes nothing."""
+        if wanted and self.symmetry:
+            return self.symmetry
+        return Symmetry(*(constant(np.arange(n), np.int64) for n in (self.states, self.actions)))
 
 
 class Task(Protocol[ObservationT]):

@@ -1,5 +1,8 @@
 """Train, run, or open a robot. The command line is a thin layer over these."""
 
+import json
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,8 +10,9 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from trundle.launch.config.config import MOST_STEPS, Config, Training, configure
+from trundle.launch.config.config import MOST_STEPS, Training, configure
 from trundle.launch.config.launch import Launch
+from trundle.launch.config.resume import resumed
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.perform import perform
@@ -16,11 +20,12 @@ from trundle.launch.loop.signals import guarded
 from trundle.launch.loop.tally import UNLIMITED, Goal
 from trundle.launch.reports.result import Result
 from trundle.launch.storage import run_folder
-from trundle.launch.storage.checkpoint import Checkpoint, load_checkpoint
-from trundle.launch.storage.policy import Policy, check_same_meaning, load_policy
+from trundle.launch.storage.files import write_atomically
+from trundle.launch.storage.policy import Policy, load_policy
 from trundle.launch.wiring.backends import connect
 from trundle.launch.wiring.streams import streams
 from trundle.robot import InputError, Robot
+from trundle.robot.errors import clean_up
 
 
 def train(
@@ -41,15 +46,14 @@ def train(
     """
     launch, operator = _as_launch(launch), operator or Operator()
     _check_counts(steps=(steps, 1), trials=(trials, 0), seed=(seed, 0))
-    if resume and start_from:
+    if resume is not None and start_from is not None:
         raise InputError("--from starts a new run and --resume goes on with an old one. Drop one.")
-    policy = _as_policy(start_from)
-    checkpoint = load_checkpoint(Path(resume), operator.say) if resume else None
-    if resume and checkpoint:
-        config = _configure_resumed(launch, Path(resume), checkpoint, seed)
-        seed = checkpoint.about["seed"]
-    else:
+    policy, checkpoint = _as_policy(start_from), None
+    if resume is None:
         config = configure(launch, policy)
+    else:
+        config, checkpoint = resumed(launch, Path(resume), seed, operator.say)
+        seed = checkpoint.about["seed"]
     if steps:
         total = int(steps) + (checkpoint.about["steps"] if checkpoint else 0)
         config = replace(config, train=Training(steps=total, trial_steps=config.train.trial_steps))
@@ -57,11 +61,12 @@ def train(
     goal = Goal(*(count or UNLIMITED for count in counts))
     job = Job(config, int(seed or 0), True, goal, operator, _as_path(out))
     with _reporting(operator) as results:
+        started_s = time.monotonic()
         perform(replace(job, policy=policy, checkpoint=checkpoint), results.append)
         if trials is None:
             trials = 0 if launch.on_hardware else _default_trials(launch)
         if trials:
-            results.append(_scored(results[-1], job, int(trials)))
+            results.append(_scored(results[-1], job, int(trials), time.monotonic() - started_s))
     if results[-1].run_dir and results[-1].trials:
         from trundle.launch.reports.curve import draw_curve  # matplotlib is slow to import.
 
@@ -111,32 +116,17 @@ def open_robot(launch: Launch | str | Path, *, seed: int = 0) -> Iterator[Robot[
         yield robot
 
 
-def _scored(trained: Result, job: Job, trials: int) -> Result:
+def _scored(trained: Result, job: Job, trials: int, took_s: float) -> Result:
+    config = job.config
+    if config.launch.on_hardware:  # Scoring gets what training left of the limits.
+        left = {"run_time_s": max(0.0, config.limits.run_time_s - took_s)}
+        left["wound_deg"] = trained.health.get("wound_deg", 0.0)
+        config = replace(config, limits=config.limits.model_copy(update=left))
     scores: list[Result] = []
     log_path = trained.run_dir and trained.run_dir / run_folder.SCORING_STEPS
-    scoring = Job(job.config, job.seed, False, Goal(trials=trials), job.operator, log_path=log_path)
+    scoring = Job(config, job.seed, False, Goal(trials=trials), job.operator, log_path=log_path)
     perform(replace(scoring, policy=trained.learned), scores.append)
     return replace(trained, outcomes=scores[0].outcomes)
-
-
-def _configure_resumed(
-    launch: Launch, folder: Path, checkpoint: Checkpoint, seed: int | None
-) -> Config:
-    saved, about = folder / run_folder.LAUNCH, checkpoint.about
-    config = configure(launch, saved=saved)
-    name = about["launch"] if config.path.samefile(saved) else config.path.stem
-    was, now = (
-        (about["launch"], about["controller"], about["seed"]),
-        (name, config.controller.name, about["seed"] if seed is None else seed),
-    )
-    if was != now:
-        describe = "{} with the controller {} and seed {}".format
-        raise InputError(
-            f"{folder} is a run of {describe(*was)}, not of {describe(*now)}. "
-            "Resume it as it was, or begin a new run with --from."
-        )
-    check_same_meaning(about["meaning"], config.meaning(), checkpoint.source)
-    return replace(config, path=config.path.with_stem(name))
 
 
 @contextmanager
@@ -146,7 +136,17 @@ def _reporting(operator: Operator) -> Iterator[list[Result]]:
         yield results
     finally:
         if results:
-            operator.finished(results[-1])
+            clean_up(
+                lambda: _write_result(results[-1]),
+                lambda: operator.finished(results[-1]),
+                after=sys.exception(),
+            )
+
+
+def _write_result(result: Result) -> None:
+    if result.run_dir:
+        summary = json.dumps(result.summary(), indent=2) + "\n"
+        write_atomically(result.run_dir / run_folder.RESULT, summary.encode())
 
 
 def _check_counts(**counts: tuple[int | None, int]) -> None:

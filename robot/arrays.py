@@ -20,6 +20,7 @@ Ints = NDArray[np.int64]
 Indices = NDArray[np.int32]
 Log = Annotated[Floats, Role.LOG]
 Learned = Annotated[Floats, Role.LEARNED]
+LearnedInts = Annotated[Ints, Role.LEARNED]
 Scratch = Annotated[Floats, Role.SCRATCH]
 ScratchInts = Annotated[Ints, Role.SCRATCH]
 
@@ -47,4 +48,4 @@ def arrays_in(thing: object) -> Iterator[tuple[str, NDArray[Any], Role]]:
                     yield name, value, role
     else:
         for name, value in getattr(thing, "state", {}).items():
-            yield name, value, Role.LEARNED
+            yield name, np.asarray(value), Role.LEARNED

@@ -1,5 +1,6 @@
 """The interface of every rig on every backend, and the life cycle that keeps its motors safe."""
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
@@ -154,8 +155,7 @@ class Robot(ABC, Generic[ReadingT]):
 
 def checked_action(action: Any, actions: int) -> int:
     """Return the number of an action, or refuse anything that is not one."""
-    if action not in range(actions):
-        raise InputError(
-            f"{action!r} is not an action. Give a whole number from 0 to {actions - 1}."
-        )
-    return int(action)
+    with suppress(TypeError):
+        if 0 <= (number := operator.index(action)) < actions:
+            return number
+    raise InputError(f"{action!r} is not an action. Give an integer from 0 to {actions - 1}.")

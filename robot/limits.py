@@ -16,6 +16,8 @@ class Limits(Settings):
     battery_v: float = Field(0, ge=0)  # The lowest at which the robot may run.
     net_rotation_deg: float = Field(540, ge=225)  # Leaves room to take a turn the long way round.
 
+    wound_deg: float = 0  # How far the cable is wound at the start, counter-clockwise.
+
     def describe(self) -> str:
         return (
             f"speed {self.speed_m_per_s:g} m/s, run time {self.run_time_s / 60:.3g} min, "

@@ -1,5 +1,6 @@
 """The base of every group of settings in a launch file."""
 
+import math
 from typing import Any, Literal, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator, model_validator
@@ -26,6 +27,8 @@ class Settings(BaseModel):
         kind = cls.model_fields[str(info.field_name)].annotation
         if isinstance(value, bool) and kind not in (bool, Any):
             raise ValueError("true and false are not values of this setting")
+        if kind is Any and isinstance(value, float) and not math.isfinite(value):
+            raise ValueError("it must be a finite number")
         if isinstance(value, str) and get_origin(kind) is Literal:
             return value.lower()
         return value

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 from trundle.controllers.contract import Ending, Transition
 from trundle.controllers.learning.learner import Learner, Step
 from trundle.robot.errors import InputError
-from trundle.robot.kernel import part
+from trundle.robot.kernel import kernel, part
 
 
 class Numbering(Protocol):
@@ -58,21 +58,33 @@ class PerBehaviour(NamedTuple):
 
     numbering: Numbering
     learner: Learner
+    behaviours: int
     shared: bool  # Whether the behaviours that are not in control learn from a step too.
     task_weight: float  # How much of the task's reward each is paid on top of its own.
 
     def act(self, observation: Any, explore: bool) -> int:
-        first = observation.behaviour * self.numbering.states
+        first = first_state_of(observation, self.behaviours, self.numbering.states)
         return self.learner.choose(first + self.numbering.number(observation), explore)
 
     def learn(self, transition: Transition[Any, int]) -> None:
         before, action, task_reward, after, failed = transition
         state, next_state = self.numbering.number(before), self.numbering.number(after)
         for behaviour, own_reward in enumerate(after.rewards):
-            if self.shared or behaviour == before.behaviour:
+            if behaviour < self.behaviours and (self.shared or behaviour == before.behaviour):
                 first = behaviour * self.numbering.states
                 reward = own_reward + self.task_weight * task_reward
                 self.learner.update(Step(first + state, action, reward, first + next_state, failed))
 
     def end_trial(self, ending: Ending) -> None:
         pass
+
+
+@kernel
+def first_state_of(observation: Any, behaviours: int, states_each: int) -> int:
+    """Return where the states of the behaviour in control begin."""
+    if not (0 <= observation.behaviour < behaviours and len(observation.rewards) == behaviours):
+        raise InputError(
+            "this controller needs a behaviour in control and a reward for each behaviour. "
+            "Mend the task's observe() or its problem, or use the controller monolithic."
+        )
+    return int(observation.behaviour) * states_each

@@ -17,14 +17,19 @@ from trundle.controllers.learning.learner import Learner
 from trundle.controllers.learning.q import QSettings
 from trundle.controllers.learning.reuse import Mirror, replay
 from trundle.controllers.learning.stores import Additive, Pruned
-from trundle.controllers.pusher.states import STATES, check_states, digits, reflections
+from trundle.controllers.pusher.states import (
+    MIRRORED_MOVES,
+    STATES,
+    check_states,
+    digits,
+    reflections,
+)
 from trundle.controllers.pusher.task import Observation
 from trundle.robot.arrays import Indices, Ints, constant
 from trundle.robot.kernel import part
 from trundle.robot.pusher.reading import FORWARD, NO_MOVE, TURNS_RAD
 
 LAST_MOVES = len(TURNS_RAD) + 1  # A trial starts with none.
-MIRRORED_MOVES = constant([TURNS_RAD.index(-turn) for turn in TURNS_RAD], np.int64)
 
 
 class AdditiveSettings(QSettings):
@@ -63,7 +68,9 @@ def _build(problem: Problem, rng: np.random.Generator, settings: AdditiveSetting
         learner = Mirror(learner, Symmetry(_reflections(behaviours), MIRRORED_MOVES))
     learner = replay(learner, settings.replays, behaviours * settings.memory, rng)
     numbering = WithLastMove(TaskState(STATES), len(features))
-    return PerBehaviour(numbering, learner, shared=True, task_weight=settings.task_weight)
+    return PerBehaviour(
+        numbering, learner, behaviours, shared=True, task_weight=settings.task_weight
+    )
 
 
 @cache

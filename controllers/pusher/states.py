@@ -14,11 +14,12 @@ from trundle.robot.arrays import Indices, Ints, constant
 from trundle.robot.errors import InputError
 from trundle.robot.kernel import kernel
 from trundle.robot.pusher import Reading
-from trundle.robot.pusher.reading import SONARS
+from trundle.robot.pusher.reading import SONARS, TURNS_RAD
 
 NOTHING, FAR, NEAR = range(3)
 SWEEPS: int = 3**SONARS
 STATES = 4 * SWEEPS
+MIRRORED_MOVES = constant([TURNS_RAD.index(-turn) for turn in TURNS_RAD], np.int64)
 
 _PLACES = 3 ** np.arange(SONARS)
 _BITS_IN_BASE_3 = constant((np.arange(256)[:, None] >> np.arange(SONARS) & 1) @ _PLACES, np.int64)

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from trundle.controllers.contract import Problem, Recipe
 from trundle.controllers.learning.credit import Monolithic, PerBehaviour, TaskState
-from trundle.controllers.learning.q import QSettings
+from trundle.controllers.learning.q import QLearning, QSettings
 from trundle.controllers.learning.stores import Spreading, Store, Table
 from trundle.controllers.pusher.states import check_states, hamming_neighbours
 
@@ -20,15 +20,12 @@ class MonolithicSettings(HammingSettings):
 
 def _q(problem: Problem, rng: np.random.Generator, settings: QSettings) -> PerBehaviour:
     table = settings.table(len(problem.behaviours) * problem.states, problem.actions)
-    return PerBehaviour(
-        TaskState(problem.states), settings.learner(table, rng), shared=False, task_weight=0.0
-    )
+    return _each_alone(problem, settings.learner(table, rng))
 
 
 def _hamming(problem: Problem, rng: np.random.Generator, settings: QSettings) -> PerBehaviour:
     table = settings.table(len(problem.behaviours) * problem.states, problem.actions)
-    learner = settings.learner(_spreading(table, problem), rng)
-    return PerBehaviour(TaskState(problem.states), learner, shared=False, task_weight=0.0)
+    return _each_alone(problem, settings.learner(_spreading(table, problem), rng))
 
 
 def _monolithic(
@@ -37,6 +34,13 @@ def _monolithic(
     table = settings.table(problem.states, problem.actions)
     store: Store = _spreading(table, problem) if settings.hamming else table
     return Monolithic(TaskState(problem.states), settings.learner(store, rng))
+
+
+def _each_alone(problem: Problem, learner: QLearning) -> PerBehaviour:
+    behaviours = len(problem.behaviours)
+    return PerBehaviour(
+        TaskState(problem.states), learner, behaviours, shared=False, task_weight=0.0
+    )
 
 
 def _spreading(table: Table, problem: Problem) -> Spreading:

@@ -1,7 +1,7 @@
 """The commands and their options. Heavy imports wait until a command runs."""
 
 import sys
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -64,7 +64,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Learn, write a run folder and a policy, and score it."""
-    if resume and seeds > 1:
+    if resume is not None and seeds > 1:
         raise InputError("--resume goes on with one run, which has one seed. Drop --seeds.")
     wanted = Launch(launch, backend, port, controller, assignments(settings or []), realtime, gui)
     options = {"start_from": start_from, "resume": resume, "steps": steps, "trials": trials}
@@ -106,6 +106,10 @@ def _for_each_seed(
     as_json: bool,
     **options: Any,
 ) -> None:
+    if seeds > 1 and launch.on_hardware:
+        raise InputError(
+            "a real robot's limits hold for one run. Drop --seeds, and run each in turn."
+        )
     try:
         from trundle.launch.cli.terminal import Terminal
 
@@ -113,7 +117,8 @@ def _for_each_seed(
         try:
             for offset in range(seeds):
                 seed = (first or 0) + offset if offset else first
-                getattr(api, command)(launch, seed=seed, operator=terminal, **options)
+                with redirect_stdout(sys.stderr):  # A user's print() must not spoil the results.
+                    getattr(api, command)(launch, seed=seed, operator=terminal, **options)
         finally:
             terminal.conclude()
     except Interrupted as stop:  # Here, because typer would take any signal for Ctrl-C.

@@ -1,7 +1,9 @@
 """The operator at a terminal. Results go to stdout, and all else to stderr."""
 
+import errno
 import json
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 
@@ -15,18 +17,26 @@ from rich.text import Text
 from trundle.launch.cli.keyboard import Keyboard
 from trundle.launch.loop.operator import Operator, Status
 from trundle.launch.reports.result import Result, estimate
+from trundle.robot.errors import InputError
 
 YES = ("y", "yes")
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        self.quiet = True  # rich would end the program, and silence stdout.
 
 
 class Terminal(Operator):
     def __init__(self, yes: bool, as_json: bool) -> None:
         super().__init__(yes)
         self._as_json = as_json
-        self._console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+        self._console = _Console(stderr=True, markup=False, highlight=False, emoji=False)
         self._summaries: list[dict[str, object]] = []
         self._scores: list[float] = []
         self._unit = ""
+        self._pause: Callable[[], None] | None = None
+        self._stdout = sys.stdout
 
     @cached_property
     def _keyboard(self) -> Keyboard:
@@ -37,11 +47,13 @@ class Terminal(Operator):
             self._console.print(message, soft_wrap=True)
 
     def confirms(self, notice: str) -> bool:
+        self._keyboard.forget()
+        if self._keyboard.at_terminal:
+            notice += " Enter pauses it, with the motors off."
         if super().confirms(notice):
             return True
         self.say("Type y and press Enter to start.")
-        keyboard = self._keyboard
-        return not (keyboard.ended and keyboard.lines.empty()) and keyboard.lines.get() in YES
+        return self._keyboard.first_line() in YES
 
     @contextmanager
     def watching(self, status: Status) -> Iterator[None]:
@@ -52,21 +64,31 @@ class Terminal(Operator):
             transient=status.line is None,
             redirect_stdout=False,
         )
+        self._pause = status.pause
         if status.pause:
-            self._keyboard.on_line = status.pause
+            self._keyboard.on_enter = status.pause
         if status.line or self._console.is_terminal:
             live.start()
         try:
             yield
         finally:
             if status.pause:
-                self._keyboard.on_line = None
+                self._keyboard.on_enter = None
             with suppress(OSError):
                 live.stop()
+            if status.line and not self._console.is_terminal:
+                self.say("")  # There Live leaves its last line open.
+
+    def paused(self) -> None:
+        self._keyboard.forget()
+        self._keyboard.on_enter = None
+        self.say("Paused, with the motors off. To go on, type y and press Enter.")
 
     def resumes(self) -> bool:
-        lines = self._keyboard.lines
-        return not lines.empty() and lines.get() in YES
+        if self._keyboard.line() not in YES:
+            return False
+        self._keyboard.on_enter = self._pause
+        return True
 
     def finished(self, result: Result) -> None:
         self._summaries.append(result.summary())
@@ -74,14 +96,23 @@ class Terminal(Operator):
             self._scores.append(result.score)
             self._unit = result.outcomes["score"].unit
         if not self._as_json:
-            _print(_described(result))
+            self._print(_described(result))
 
     def conclude(self) -> None:
         if self._as_json and self._summaries:
-            _print(json.dumps({"runs": self._summaries}))
+            self._print(json.dumps({"runs": self._summaries}))
         elif len(self._scores) > 1:
             mean = estimate(np.array(self._scores), np.ones(len(self._scores)), self._unit)
-            _print(f"mean of {len(self._scores)} seeds: {mean}")
+            self._print(f"mean of {len(self._scores)} seeds: {mean}")
+
+    def _print(self, text: str) -> None:
+        try:
+            print(text, file=self._stdout, flush=True)
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EIO):  # Those mean that nobody is reading.
+                raise InputError(
+                    f"cannot print the result: {error.strerror}. See result.json."
+                ) from None
 
 
 def _drawn(status: Status) -> RenderableType:
@@ -115,8 +146,3 @@ def _described(result: Result) -> str:
     elif result.run_dir:
         lines.append(f"  run     {result.run_dir}")
     return "\n".join(lines)
-
-
-def _print(text: str) -> None:
-    with suppress(OSError):
-        print(text, flush=True)

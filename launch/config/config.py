@@ -66,8 +66,10 @@ class Config:
 
     def meaning(self) -> Table:
         """Return what states and actions stand for. A policy fits only where this is the same."""
-        own = self.task.settings.meaning()
-        return {"rig": self.rig.name, **self.rig.body.meaning(), "task.name": self.task.name, **own}
+        name, _, settings = self.task
+        # Any setting of a user's task may change what its states mean.
+        own = {"task": settings.as_table()} if ":" in name else settings.meaning()
+        return {"rig": self.rig.name, **self.rig.body.meaning(), "task.name": name, **own}
 
     def as_table(self) -> Table:
         """Return the launch file that says all this outright."""

@@ -1,6 +1,7 @@
 """Users' own controllers, tasks and behaviours, named as module:Class."""
 
 import inspect
+import math
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -52,24 +53,40 @@ def recipe_for(cls: type, given: Sequence[str], methods: Sequence[str]) -> Recip
     if len(parameters) < len(given):
         raise InputError(f"{name} cannot be built. Give it __init__(self, {', '.join(given)}).")
     fields: dict[str, Any] = {
-        parameter.name: (Any, ... if parameter.default is parameter.empty else None)
+        parameter.name: _field(parameter)
         for parameter in parameters[len(given) :]
         if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
     }
 
     def build(*args: Any, settings: Settings, **unused: Any) -> Any:
         thing = cls(*args, **settings.model_dump(exclude_unset=True))
-        _check_state(name, getattr(thing, "state", {}))
+        check_state(thing, required=False)
         return thing
 
     return Recipe(create_model(cls.__name__, __base__=Settings, **fields), build)
 
 
-def _check_state(name: str, state: object) -> None:
+def check_state(thing: object, required: bool) -> None:
+    """Refuse a plain object whose state could not be saved."""
+    state = {} if isinstance(thing, tuple) else getattr(thing, "state", None if required else {})
     if not isinstance(state, dict) or not all(
         isinstance(key, str) and isinstance(array, np.ndarray) and array.dtype.kind in "biuf"
         for key, array in state.items()
     ):
         raise InputError(
-            f"{name}.state could not be saved. Make it a dict of numpy arrays of numbers, by name."
+            f"what {name_of(type(thing))} learns could not be saved. Keep it in self.state, a dict "
+            "of numpy arrays of numbers by name; with nothing to keep, set self.state = {}."
         )
+
+
+def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
+    """Return a setting's type and default. A default that TOML cannot hold is left to the class."""
+    plain = {kind.__name__: kind for kind in (bool, int, float, str)}
+    kind = plain.get(getattr(parameter.annotation, "__name__", parameter.annotation), Any)
+    if parameter.default is parameter.empty:
+        return kind, ...
+    if isinstance(parameter.default, float) and math.isfinite(parameter.default):
+        return float, parameter.default
+    return (
+        (kind, parameter.default) if type(parameter.default) is kind is not float else (Any, None)
+    )

@@ -32,7 +32,7 @@ class Job:
         if steps * decision_s > limits.run_time_s:
             length += f"; the run time ends it after about {limits.run_time_s / decision_s:,.0f}"
         return (
-            f"The {where} is about to move. Clear its way.\n"
+            f"The {where} is about to move. Clear its way, and see that its cable is not wound.\n"
             f"Limits: {limits.describe()}.\n{length}.\n"
-            "Enter pauses it, with the motors off. Ctrl-C stops and saves."
+            "Ctrl-C stops and saves."
         )

@@ -34,6 +34,9 @@ class Operator:
     def watching(self, status: Status) -> AbstractContextManager[object]:
         return nullcontext()
 
+    def paused(self) -> None:
+        """Note that the motors are off, and will stay so until `resumes`."""
+
     def resumes(self) -> bool:
         """Say, without waiting, whether a paused run should go on."""
         return False

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from trundle.launch.config.launch import Launch
+from trundle.launch.config.plugins import check_state
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.journal import Journal
 from trundle.launch.loop.loop import Loop, Unwatched
@@ -104,3 +105,4 @@ def _rehearse(job: Job) -> None:
         loop = native(Loop(robot, task, controller, Unwatched(), counts, job.learning, 2))
         for steps in (1, 2):
             loop.run(Goal(steps))
+    check_state(controller, required=job.learning)

@@ -3,6 +3,9 @@
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.tally import Tally, columns
@@ -15,6 +18,7 @@ from trundle.launch.wiring.agent import Agent
 from trundle.launch.wiring.backends import Connection
 from trundle.launch.wiring.streams import Streams
 from trundle.robot import InputError
+from trundle.robot.kernel import compiles
 
 CHECKPOINT_PERIOD_S = 10.0
 
@@ -40,9 +44,11 @@ class Recorder:
         policy, checkpoint = self._job.policy, self._job.checkpoint
         if policy:
             policy.teach(self._agent.controller)
+        elif not self._job.learning and learned_by(self._agent.controller):
+            self._job.operator.say("There is no --policy, so this learner knows nothing yet.")
         if not checkpoint:
             return True
-        world = self._world if checkpoint.holds("world") else {}
+        world = self._world if checkpoint.about["model"] == self._model_settings() else {}
         checkpoint.restore(self._owners | world, self._generators)
         return bool(world)
 
@@ -97,6 +103,7 @@ class Recorder:
         )
 
     def _capture(self) -> Checkpoint:
+        self._check_not_diverged()
         config, self._captured_s = self._job.config, time.monotonic()
         return capture(
             self._owners | self._world,
@@ -106,9 +113,26 @@ class Recorder:
             steps=self._tally.steps(),
             controller=config.controller.name,
             meaning=config.meaning(),
+            backend=config.launch.backend,
+            model=self._model_settings(),
         )
 
+    def _model_settings(self) -> list[dict[str, Any]] | None:
+        """Return what the fast model was built from. Its saved state fits no other."""
+        rig = self._job.config.rig
+        return [rig.body.as_table(), rig.world.as_table()] if self._world else None
+
+    def _check_not_diverged(self) -> None:
+        """Keep a built-in learner's NaN from replacing the last good files."""
+        controller = self._agent.controller
+        if compiles(controller) and any(np.isnan(a).any() for a in learned_by(controller).values()):
+            raise InputError(
+                f"learning had diverged by step {self._tally.steps():,}, so it was not saved. "
+                "Lower controller.alpha or controller.gamma."
+            )
+
     def _policy(self) -> Policy:
+        self._check_not_diverged()
         config = self._job.config
         name, _, settings = config.controller
         arrays = {key: array.copy() for key, array in learned_by(self._agent.controller).items()}

@@ -45,7 +45,9 @@ class Session:
             while not tally.reached(goal):
                 self._signals.check()
                 if run_time_s <= 0:
-                    self._operator.say("Stopped at limits.run_time_s. Go on with --resume.")
+                    self._operator.say(
+                        "Stopped at limits.run_time_s. To go on, give --resume and the same --port."
+                    )
                     break
                 steps_before, started_s = tally.steps(), time.monotonic()
                 try:
@@ -81,7 +83,7 @@ class Session:
         self._robot.disarm()
         self._journal.event("pause")
         self.interrupt_trial()
-        self._operator.say("Paused, with the motors off. To go on, type y and press Enter.")
+        self._operator.paused()
         while not self._operator.resumes():
             self._signals.check()
             self._robot.idle()

@@ -7,6 +7,8 @@ from trundle.robot.errors import InputError, unknown
 
 RIGS = {
     "pusher": "trundle.launch.rigs.pusher:PusherRig",
+    "cartpole": "trundle.launch.rigs.cartpole:CartPoleRig",
+    "stumpy": "trundle.launch.rigs.stumpy:StumpyRig",
 }
 
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from trundle.controllers.contract import Recipe
 from trundle.controllers.pusher.additive import ADDITIVE
+from trundle.controllers.pusher.boxes import BOXES
 from trundle.controllers.pusher.hand_coded import HAND_CODED
 from trundle.controllers.pusher.tables import HAMMING, MONOLITHIC, Q
 from trundle.controllers.pusher.task import TASK
 from trundle.controllers.random import RANDOM
 from trundle.drivers import pioneer
-from trundle.drivers.mock import MockPusher, Script
+from trundle.drivers.mock.pusher import MockPusher, Script
 from trundle.launch.rigs.rig import Driver, Outcome, Rig
 from trundle.robot import Clock
 from trundle.robot.limits import Limits
@@ -33,6 +34,7 @@ class PusherRig(Rig):
         "hamming": HAMMING,
         "q": Q,
         "monolithic": MONOLITHIC,
+        "boxes": BOXES,
         "hand-coded": HAND_CODED,
         "random": RANDOM,
     }

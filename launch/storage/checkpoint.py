@@ -1,5 +1,6 @@
 """A checkpoint: all that changes during training, so that it can go on exactly."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -28,9 +29,6 @@ class Checkpoint:
         data = pack("checkpoint", self.arrays, self.about)
         write_atomically(folder / LATEST, data, keep_old_as=folder / PREVIOUS)
 
-    def holds(self, owner: str) -> bool:
-        return any(name.startswith(f"{owner}.") for name in self.arrays)
-
     def restore(self, owners: Mapping[str, object], generators: Generators) -> None:
         saved = {name: array for name, array in self.arrays.items() if name.split(".")[0] in owners}
         targets = {
@@ -57,7 +55,7 @@ def load_checkpoint(folder: Path, say: Callable[[str], None]) -> Checkpoint:
     try:
         return _read(folder / LATEST)
     except InputError as error:
-        if not (folder / PREVIOUS).exists():
+        if not os.path.exists(folder / PREVIOUS):
             raise InputError(f"{error} --resume takes a run folder that train wrote.") from None
         checkpoint = _read(folder / PREVIOUS)
         say(f"{LATEST} is missing or damaged. Going on from {checkpoint.source}.")

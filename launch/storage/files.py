@@ -46,7 +46,7 @@ def pack(kind: str, arrays: Arrays, about: Mapping[str, Any]) -> bytes:
 
 def unpack(kind: str, path: Path) -> tuple[Arrays, dict[str, Any]]:
     """Return the arrays and the header of a file that `pack` wrote."""
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):  # noqa: PTH113 (never raises)
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
         raise InputError(f"there is no readable {kind} file at {path}. Check the path.")
     try:
         with safe_open(path, "numpy") as file:

@@ -1,11 +1,13 @@
 """A policy: what a controller has learned, and what its states and actions mean."""
 
 import json
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from trundle.launch.storage.files import Arrays, fill, pack, unpack, write_atomically
+from trundle.launch.storage.run_folder import POLICY
 from trundle.robot.arrays import Role, arrays_in
 from trundle.robot.errors import InputError
 
@@ -32,8 +34,8 @@ class Policy:
 def load_policy(path: str | Path) -> Policy:
     """Read a policy file, or the one in a run folder."""
     path = Path(path)
-    if path.suffix != ".safetensors" and (path / "policy.safetensors").exists():
-        path /= "policy.safetensors"
+    if os.path.isdir(path):
+        path /= POLICY
     arrays, header = unpack("policy", path)
     return Policy(header["controller"], header["settings"], header["meaning"], arrays, str(path))
 

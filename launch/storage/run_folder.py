@@ -17,6 +17,7 @@ from trundle.robot.errors import InputError
 
 LAUNCH, POLICY, TRIALS, CURVE = "launch.toml", "policy.safetensors", "trials.csv", "curve.png"
 STEPS, SCORING_STEPS = "steps.mcap", "scoring.mcap"
+RESULT = "result.json"
 
 
 def check_writable(out: Path) -> None:

@@ -19,6 +19,10 @@ class Agent(NamedTuple):
 def build_agent(config: Config, rng: np.random.Generator) -> Agent:
     def plug_in(name: str, *methods: str) -> Any:
         recipe = recipe_for(find_class(name, config.path.parent), ["body"], methods)
+        if any(field.is_required() for field in recipe.settings.model_fields.values()):
+            raise InputError(
+                f"{name} is built from the body alone. Give its other parameters defaults."
+            )
         return recipe.build(config.rig.body, settings=recipe.settings())
 
     task = config.task.maker.build(config.rig.body, settings=config.task.settings, plug_in=plug_in)

@@ -4,6 +4,8 @@ import math
 from abc import ABC, abstractmethod
 from typing import NamedTuple, Protocol
 
+from trundle.robot.device import Device
+
 
 class Odometry(NamedTuple):
     """What the wheels report. Travel and heading add up without wrapping, from any origin."""
@@ -33,11 +35,10 @@ class Echoes(NamedTuple):
     bumper: bool
 
 
-class Base(ABC):
+class Base(Device, ABC):
     """One tick is `drive`, a wait until the period ends, then `odometry`.
 
     A setpoint holds for one period. A simulator advances by that period inside `drive`.
-    Any method may raise `RobotFault`.
     """
 
     period_s: float
@@ -52,19 +53,6 @@ class Base(ABC):
 
     @abstractmethod
     def echoes(self) -> Echoes: ...
-
-    def enable(self) -> None:  # noqa: B027
-        """Power the motors, at zero speed."""
-
-    def disable(self) -> None:  # noqa: B027
-        """Stop and unpower the motors. Raise if the device does not confirm it."""
-
-    def close(self) -> None:  # noqa: B027
-        """Let go of the port or the simulator."""
-
-    def health(self) -> dict[str, float]:
-        """Return counters of link quality."""
-        return {}
 
 
 class Scene(Protocol):

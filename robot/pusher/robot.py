@@ -38,13 +38,15 @@ class PusherRobot(Robot[Reading]):
         self._pacer = Pacer(clock, base.period_s)
         self._wheels = Wheels(base, body, self._pacer, limits, self._check_tick)
         self._most_winding_rad = math.radians(limits.net_rotation_deg) if limits else math.inf
-        self._unwound_rad = self._wheels.odometry.heading_rad
+        self._limits = limits
+        wound_rad = math.radians(limits.wound_deg) if limits else 0.0
+        self._unwound_rad = self._wheels.odometry.heading_rad - wound_rad
         self._reading: Reading | None = None
         self._pushed_m = 0.0
 
     def drive(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
-        """Drive freely for one tick, within the body's speeds and accelerations."""
-        self._powered(self._wheels.tick, speed_m_per_s, turn_rad_per_s)
+        """Drive freely for one tick, within the body's speeds and the limits."""
+        self._powered(self._drive, speed_m_per_s, turn_rad_per_s)
 
     def read(self) -> Reading:
         return self._reading or self.reset()
@@ -53,7 +55,8 @@ class PusherRobot(Robot[Reading]):
         return self._scene.measures() if self._scene else (self._pushed_m, math.nan)
 
     def health(self) -> dict[str, float]:
-        return self._pacer.health() | self._base.health()
+        cable = {"wound_deg": round(math.degrees(self._wound_rad()))} if self._limits else {}
+        return self._pacer.health() | self._base.health() | cable
 
     def _reset(self) -> Reading:
         if not self.armed:
@@ -81,9 +84,19 @@ class PusherRobot(Robot[Reading]):
             self._pushed_m += travel_m
         return reading
 
+    def _drive(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
+        self._wheels.check_battery()
+        wound_rad = self._wound_rad()
+        if abs(wound_rad) >= self._most_winding_rad and wound_rad * turn_rad_per_s > 0:
+            raise RobotFault("the cable is wound to limits.net_rotation_deg. Turn the other way.")
+        self._wheels.tick(speed_m_per_s, turn_rad_per_s)
+
+    def _wound_rad(self) -> float:
+        return self._wheels.odometry.heading_rad - self._unwound_rad
+
     def _sparing_the_cable(self, angle_rad: float) -> float:
         """Reach the same heading the long way round, if the short way winds the cable too far."""
-        winding_rad = self._wheels.odometry.heading_rad - self._unwound_rad + angle_rad
+        winding_rad = self._wound_rad() + angle_rad
         if abs(winding_rad) > self._most_winding_rad and winding_rad * angle_rad > 0:
             return angle_rad - math.copysign(math.tau, angle_rad)
         return angle_rad

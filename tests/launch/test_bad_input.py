@@ -55,6 +55,9 @@ def refused(trundle):
         ("pusher --controller nowhere:Mine", "cannot import"),
         ("pusher --controller json:JSONDecoder", "has no act()"),
         ("pusher --from a --resume b", "Drop one"),
+        ("pusher --from " + "x" * 300, "no readable policy"),
+        ("pusher --resume " + "x" * 300, "--resume takes a run folder"),
+        ("pusher-pioneer --port ./ttyMissing --seeds 2", "Drop --seeds"),
         ("pusher --resume .", "--resume takes a run folder"),
         ("pusher --from missing.safetensors", "no readable policy"),
         ("pusher-pioneer --port ./ttyMissing --yes", "ttyMissing"),
@@ -191,11 +194,37 @@ def test_a_run_is_resumed_only_as_it_was(refused, policy):
         refused("train", *other, "--resume", run_dir, "--steps", 5, saying="Resume it as it was")
 
 
-def test_a_controller_that_gives_no_action_is_caught_before_the_robot_is_opened(refused):
-    Path("lazy.py").write_text(
-        "class Lazy:\n"
-        "    def __init__(self, problem, rng): ...\n"
-        "    act = learn = end_trial = lambda *args: None\n"
-    )
-    arguments = ("pusher-pioneer", "--controller", "lazy:Lazy", "--port", "./ttyMissing")
-    refused("train", *arguments, saying="None is not an action")
+OWN = """
+class Lazy:
+    def __init__(self, problem, rng, alpha=0.5):
+        self.state = {}
+    act = learn = end_trial = lambda *args: None
+
+class Forgetful(Lazy):
+    def __init__(self, problem, rng):
+        self.q = [0.0]
+    act = lambda *args: 0
+
+class Sloppy(Lazy):
+    act = lambda *args: 0
+    def learn(self, transition):
+        self.state["epsilon"] = 0.5
+"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "saying"),
+    [
+        ("own:Lazy", "None is not an action"),
+        ("own:Lasy", "Did you mean 'Lazy'?"),
+        ("own:Lazy --set controller.alpha=nan", "finite"),
+        ("own:Lazy --set controller.alpha=abc", "valid number"),
+        ("own:Lazy --set controller.alfa=1", "Did you mean 'alpha'?"),
+        ("own:Forgetful", "Keep it in self.state"),
+        ("own:Sloppy", "Keep it in self.state"),
+    ],
+)
+def test_a_faulty_controller_is_caught_before_the_port_is_opened(refused, arguments, saying):
+    Path("own.py").write_text(OWN)
+    on_a_robot = ("pusher-pioneer", "--port", "./ttyMissing", "--controller")
+    refused("train", *on_a_robot, *arguments.split(), saying=saying)

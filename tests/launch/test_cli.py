@@ -23,6 +23,17 @@ def test_train_then_run_in_json(runs_of):
     assert scored["policy"] is scored["solved_at_trial"] is None
 
 
+def test_a_controllers_prints_stay_out_of_the_json(runs_of):
+    Path("talker.py").write_text(
+        "class Talker:\n"
+        "    __init__ = learn = end_trial = lambda self, a, b=0: None\n"
+        "    act = lambda *args: print('hello') or 0\n"
+    )
+    assert runs_of(
+        "run", "pusher", "--backend", "mock", "--controller", "talker:Talker", "--steps", 1
+    )
+
+
 def test_no_trials_means_no_score(runs_of):
     assert runs_of("train", "pusher", "--steps", 10, "--trials", 0)[0]["score"] is None
 

@@ -4,17 +4,19 @@ import json
 import os
 import pty
 import signal
+import time
 from pathlib import Path
 
 import pytest
 
 from trundle.launch import Launch, Operator, load_policy, read_log, train
+from trundle.launch.loop.job import Job
 from trundle.launch.loop.journal import Journal
 from trundle.launch.loop.recorder import Recorder
 from trundle.launch.loop.session import Session
 from trundle.launch.loop.signals import Interrupted
 from trundle.robot import InputError, RobotFault
-from trundle.robot.pusher import PusherRobot
+from trundle.robot.pusher import Move, PusherRobot
 
 UPDATES_PER_STEP = 3 * 17 * 2 * 17  # Behaviours, replays and the step, mirror images, terms.
 
@@ -84,13 +86,20 @@ def test_nothing_moves_without_a_yes(spawn, pioneer, answer):
     assert not list(Path().glob("runs/*"))
 
 
-def test_enter_pauses_and_disarms_until_a_yes(start, pioneer, wait_until):
+def test_enter_pauses_and_disarms_until_a_new_yes(spawn, pioneer, wait_until):
     keys, terminal = pty.openpty()
-    os.write(keys, b"y\n")
-    process = start("--steps", 3, "--json", stdin=terminal)
-    os.write(keys, b"\n\n")  # A second Enter must not start it again.
+    process = spawn(
+        "train", "pusher-pioneer", "--port", pioneer.path, "--steps", 3, "--json", stdin=terminal
+    )
+    next(line for line in process.stderr if "Type y" in line)
+    os.write(keys, b"y\ny\n")  # The spare y must not answer the pause.
+    wait_until(lambda: logged("step"))
+    os.write(keys, b"y\n")  # Nor must the line that asks for it.
+    next(line for line in process.stderr if "Paused" in line)
+    paused_s = pioneer.motors_switched_s
     wait_until(lambda: logged("event"))
-    assert not pioneer.motors_enabled
+    wait_until(lambda: time.monotonic() > paused_s + 1)
+    assert (pioneer.motors_enabled, pioneer.motors_switched_s) == (False, paused_s)
     os.write(keys, b"y\n")
     out, err = process.communicate()
     os.close(keys)
@@ -109,6 +118,27 @@ def test_the_run_time_ends_a_run_whose_score_is_labelled_an_estimate(trundle, pi
     assert done.returncode == 0
     assert "1 decisions" in done.stdout
     assert "estimated from odometry" in done.stdout
+
+
+def test_scoring_after_training_inherits_the_winding_of_the_cable(pioneer, monkeypatch):
+    seen = []
+    monkeypatch.setattr(Job, "notice", lambda job, *_: seen.append(job.config.limits) or "")
+    launch = Launch(
+        "pusher-pioneer", port=pioneer.path, controller=Lefty, settings={"train.trial_steps": 1}
+    )
+    train(launch, steps=1, trials=1, operator=Operator(yes=True))
+    assert [limits.wound_deg for limits in seen] == pytest.approx([0, 45], abs=5)
+    assert seen[1].run_time_s < seen[0].run_time_s
+
+
+class Lefty:
+    def __init__(self, problem, rng):
+        self.state = {}
+
+    def act(self, observation, explore):
+        return Move.LEFT_45
+
+    learn = end_trial = lambda *args: None
 
 
 def test_the_api_moves_no_real_robot_unless_told_to(pioneer):

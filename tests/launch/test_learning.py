@@ -1,7 +1,6 @@
 """Whole runs: what is learned, and that it does not depend on how the run was carried out."""
 
 import json
-import math
 import os
 import signal
 import sys
@@ -18,6 +17,7 @@ from trundle.launch.config.config import configure
 from trundle.launch.loop import session
 from trundle.launch.loop.loop import Loop, Unwatched
 from trundle.launch.loop.tally import Goal, columns, tally
+from trundle.launch.storage.checkpoint import load_checkpoint
 from trundle.launch.storage.policy import learned_by
 from trundle.launch.wiring.agent import build_agent
 from trundle.robot import InputError
@@ -138,8 +138,9 @@ def test_seeds_differ_and_other_random_draws_change_nothing():
 class Constant:
     """One state, and a reward of 1 for ever."""
 
-    def __init__(self, body, reward=1.0):
-        self.problem, self.reward = Problem(1, 1, ("only",), body), reward
+    def __init__(self, body, reward="1", behaviours=1):
+        self.problem = Problem(1, 1, ("only",) * behaviours, body)
+        self.reward = float(reward)
 
     def begin(self, reading):
         pass
@@ -170,7 +171,36 @@ def test_a_time_limit_is_not_learned_as_a_failure():
 @pytest.mark.usefixtures("_constant_module")
 def test_a_reward_that_is_not_finite_is_never_learned():
     with pytest.raises(InputError, match="not a finite number"):
-        train(constant_task(**{"task.reward": math.nan}), out=None)
+        train(constant_task(**{"task.reward": "nan"}), out=None)
+
+
+@pytest.mark.usefixtures("_constant_module")
+@pytest.mark.parametrize("behaviours", [0, 2])
+def test_a_task_whose_behaviours_do_not_add_up_is_refused(behaviours):
+    with pytest.raises(InputError, match="a reward for each behaviour"):
+        train(constant_task(**{"task.behaviours": behaviours}), out=None)
+
+
+@pytest.mark.usefixtures("_constant_module")
+def test_a_policy_holds_the_settings_of_a_users_task():
+    policy = train(constant_task(), steps=2, trials=0, out=None).learned
+    with pytest.raises(InputError, match="another robot or task"):
+        run(constant_task(**{"task.reward": "2"}), policy=policy)
+
+
+def test_a_learner_that_diverges_is_not_saved():
+    wild = {"controller": {"alpha": 1, "gamma": 0.999, "rate": "constant"}}
+    with pytest.raises(InputError, match="diverged"):
+        train(Launch("pusher", settings=wild), steps=40_000)
+    assert not list(Path().glob("runs/*/*.safetensors"))
+
+
+def test_a_run_resumed_in_another_room_is_in_that_room():
+    first = train(Launch("pusher", settings={"world.box_size_m": 0.8}), steps=10, trials=0)
+    small = {"world": {"box_size_m": 0.1, "length_m": 1.8, "width_m": 1.8}}
+    second = train(Launch("pusher", settings=small), resume=first.run_dir, steps=200, trials=0)
+    assert second.history["steps"].tolist() == [10, 100, 100]
+    assert load_checkpoint(second.run_dir, print).arrays["world.rects"][0, 4] == 0.05
 
 
 class Witness:

@@ -33,6 +33,7 @@ def test_a_run_folder_holds_what_other_tools_can_read():
     )
     rows = np.genfromtxt(folder / "trials.csv", delimiter=",", names=True)
     assert rows["steps"].tolist() == [100, 50]
+    assert json.loads((folder / "result.json").read_text())["score"] == result.score
     assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
     with (folder / "steps.mcap").open("rb") as file:
         steps = [json.loads(m.data) for *_, m in make_reader(file).iter_messages("step")]
@@ -129,7 +130,7 @@ def test_a_slow_disk_holds_up_no_step(monkeypatch):
 
     class Counting:
         def __init__(self, problem, rng):
-            self.steps = 0
+            self.steps, self.state = 0, {}
 
         def act(self, observation, explore):
             self.steps += 1

@@ -1,23 +1,18 @@
-"""A box-pusher for tests: scripted readings in, recorded commands out.
-
-It has no physics and no boxes. Moves, limits, gates and arming are the real ones.
-"""
+"""A scripted box-pusher."""
 
 import math
-from collections import deque
 from collections.abc import Sequence
 from itertools import cycle
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from trundle.drivers.mock.record import record
 from trundle.robot.clock import Clock, SimulatedClock
 from trundle.robot.interface import checked_action
 from trundle.robot.pusher import Base, Body, Echoes, Move, Odometry, PusherRobot, Reading
 from trundle.robot.pusher.reading import SONARS
 from trundle.robot.settings import Settings
-
-COMMANDS_KEPT = 100_000
 
 Range = Annotated[float, Field(ge=0, allow_inf_nan=True)]
 
@@ -63,7 +58,7 @@ class MockPusher(PusherRobot):
         self._wheelbase = _ScriptedBase(body)
         super().__init__(self._wheelbase, body, clock or SimulatedClock())
         self._cues = cycle(cues or [Cue()])
-        self._moves: deque[Move] = deque(maxlen=COMMANDS_KEPT)
+        self._moves = record()
 
     @property
     def moves(self) -> list[Move]:
@@ -97,7 +92,7 @@ class _ScriptedBase(Base):
         self._odometry = Odometry(0.0, 0.0, 0.0, moving=False)
         self.cue = Cue()
         self.enabled = False
-        self.setpoints: deque[tuple[float, float]] = deque(maxlen=COMMANDS_KEPT)
+        self.setpoints = record()
 
     def drive(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
         self.setpoints.append((speed_m_per_s, turn_rad_per_s))

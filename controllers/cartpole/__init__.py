@@ -1,0 +1,1 @@
+"""The cart-pole's task, and the controllers that are its own."""

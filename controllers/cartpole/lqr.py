@@ -1,0 +1,74 @@
+"""Fits a linear model to its own trials, and solves for the regulator. It is told no physics."""
+
+from contextlib import suppress
+from importlib import import_module
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from trundle.controllers.contract import Ending, Numbered, Problem, Recipe, Transition
+from trundle.controllers.learning.exploration import one_of
+from trundle.robot.arrays import Floats, Learned, constant
+from trundle.robot.cartpole import Reading
+from trundle.robot.cartpole.reading import force_of
+from trundle.robot.kernel import kernel, part
+from trundle.robot.settings import Settings
+
+STATE = 4
+INPUTS = STATE + 1  # And the push, as -1 or 1.
+
+
+@part
+class Lqr(NamedTuple):
+    """Pushes the way that the regulator would, and at random until it has a model."""
+
+    moments: Learned  # Sums of inputs times (inputs, next state): least squares needs no more.
+    gains: Learned
+    costs: Floats  # Of each part of the state, squared, against 1 for a push.
+    rng: np.random.Generator
+
+    def act(self, observation: Numbered[Reading], explore: bool) -> int:
+        wanted = 0.0
+        for i, value in enumerate(_state(observation.reading)):
+            wanted -= self.gains[i] * value
+        return int(wanted > 0) if wanted else one_of(2, self.rng)
+
+    def learn(self, transition: Transition[Numbered[Reading], int]) -> None:
+        inputs = _state(transition.before.reading) + (force_of(transition.action, 1.0),)  # noqa: RUF005
+        for column, value in enumerate(inputs + _state(transition.after.reading)):
+            for row in range(INPUTS):
+                self.moments[row, column] += inputs[row] * value
+
+    def end_trial(self, ending: Ending) -> None:
+        pass
+
+    def between_trials(self) -> None:
+        from scipy.linalg import solve_discrete_are
+
+        model, _, rank, _ = np.linalg.lstsq(self.moments[:, :INPUTS], self.moments[:, INPUTS:])
+        a, b = model[:STATE].T, model[STATE:].T
+        # Too little data, or a model that nothing could hold up, leaves the gains as they were.
+        with suppress(np.linalg.LinAlgError, ValueError):
+            if rank == INPUTS:
+                cost_to_go = solve_discrete_are(a, b, np.diag(self.costs), np.eye(1))
+                self.gains[:] = (b.T @ cost_to_go @ a / (1 + b.T @ cost_to_go @ b))[0]
+
+
+@kernel
+def _state(reading: Reading) -> tuple[float, float, float, float]:
+    return reading.position_m, reading.velocity_m_per_s, reading.angle_rad, reading.rate_rad_per_s
+
+
+class LqrSettings(Settings):
+    position_cost_per_m2: float = Field(1, gt=0, le=1e9)
+    angle_cost_per_rad2: float = Field(10, gt=0, le=1e9)
+
+
+def _build(problem: Problem, rng: np.random.Generator, settings: LqrSettings) -> Lqr:
+    import_module("scipy.linalg")  # Slow, so now: not for every rig, and not between two trials.
+    costs = constant([settings.position_cost_per_m2, 0, settings.angle_cost_per_rad2, 0])
+    return Lqr(np.zeros((INPUTS, INPUTS + STATE)), np.zeros(STATE), costs, rng)
+
+
+LQR = Recipe(LqrSettings, _build)

@@ -1,0 +1,38 @@
+"""The settings of a run that goes on."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from trundle.launch.config.config import Config, configure
+from trundle.launch.config.launch import Launch
+from trundle.launch.storage import run_folder
+from trundle.launch.storage.checkpoint import LATEST, Checkpoint, load_checkpoint
+from trundle.launch.storage.policy import check_same_meaning
+from trundle.robot.errors import InputError
+
+
+def resumed(
+    launch: Launch, run: Path, seed: int | None, say: Callable[[str], None]
+) -> tuple[Config, Checkpoint]:
+    """Read a run's checkpoint and its own launch file, and apply the overrides to that."""
+    folder = run.parent if run.name == LATEST else run
+    checkpoint = load_checkpoint(folder, say)
+    saved, about = folder / run_folder.LAUNCH, checkpoint.about
+    config = configure(launch, saved=saved)
+    name = about["launch"] if config.path.samefile(saved) else config.path.stem
+    was = about["launch"], about["controller"], about["seed"]
+    now = name, config.controller.name, about["seed"] if seed is None else seed
+    if was != now:
+        describe = "{} with the controller {} and seed {}".format
+        raise InputError(
+            f"{folder} is a run of {describe(*was)}, not of {describe(*now)}. "
+            "Resume it as it was, or begin a new run with --from."
+        )
+    check_same_meaning(about["meaning"], config.meaning(), checkpoint.source)
+    if about["backend"] != launch.backend:
+        say(
+            f"That run was on {about['backend']}, and goes on in {launch.backend}. "
+            "Only --backend and --port choose where."
+        )
+    return replace(config, path=config.path.with_stem(name)), checkpoint

@@ -1,0 +1,58 @@
+"""The cart-pole."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from trundle.controllers.cartpole.learners import MODEL_BASED, Q
+from trundle.controllers.cartpole.lqr import LQR
+from trundle.controllers.cartpole.task import TASK
+from trundle.controllers.contract import Recipe
+from trundle.controllers.learning.boxes import BOXES
+from trundle.controllers.learning.genetic import GENETIC
+from trundle.controllers.random import RANDOM
+from trundle.drivers.mock.cartpole import MockCartPole, Script
+from trundle.launch.rigs.rig import Outcome, Rig
+from trundle.robot import Clock
+from trundle.robot.cartpole import Body, Cart, CartPoleRobot, Push
+from trundle.robot.limits import Limits
+from trundle.sim.bullet.cartpole import BulletCart
+from trundle.sim.fast.cartpole import CartPoleModel, cart_pole_model
+from trundle.sim.track import Track
+
+
+class CartPoleRig(Rig):
+    name = "cartpole"
+    body_settings = Body
+    world_settings = Track
+    mock_settings = Script
+    task = TASK
+    controllers: ClassVar[dict[str, Recipe]] = {
+        "boxes": BOXES,
+        "lqr": LQR,
+        "genetic": GENETIC,
+        "q": Q,
+        **MODEL_BASED,
+        "random": RANDOM,
+    }
+    training: ClassVar[dict[str, int]] = {"trials": 1000, "hold_trials": 1, "trial_steps": 10_000}
+    solvable = True
+    actions = tuple(push.name for push in Push)
+    measures = ("end_offset_m",)
+    outcomes = (Outcome("score", "steps survived", "steps", "trials"),)
+
+    def decision_s(self) -> float:
+        body: Body = self.body
+        return body.period_s
+
+    def model(self, rng: np.random.Generator) -> CartPoleModel:
+        return cart_pole_model(self.body, self.world, rng)
+
+    def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletCart:
+        return BulletCart(self.body, self.world, rng, gui)
+
+    def robot(self, device: Cart, clock: Clock, scene: Any, limits: Limits | None) -> CartPoleRobot:
+        return CartPoleRobot(device, self.body, clock)
+
+    def mock(self, script: Script, clock: Clock) -> MockCartPole:
+        return MockCartPole(script.cues, self.body, clock)

@@ -1,0 +1,55 @@
+"""The cart-pole's device in PyBullet."""
+
+import numpy as np
+
+from trundle.robot.cartpole import Body, Cart, State
+from trundle.sim.bullet.client import Client
+from trundle.sim.track import Track, random_start
+
+LEAST_PHYSICS_HZ = 500
+UNREACHED_M_PER_S = 100.0  # A motor sent to this speed gives its whole force, like a plain push.
+
+
+class BulletCart(Cart):
+    """A sliding cart and a hinged rod. Its fine steps are closer to true motion than `fast`."""
+
+    def __init__(
+        self, body: Body, track: Track, rng: np.random.Generator, gui: bool = False
+    ) -> None:
+        self._start_spread, self._rng = track.start_spread, rng
+        self.client = Client(body.period_s, LEAST_PHYSICS_HZ, gui)
+        self.client.setGravity(0, 0, -track.gravity_m_per_s2)
+        self.client.aim_camera(3.5, pitch_deg=-10)
+        length_m = 2 * body.pole_half_length_m
+        self._rig, links = self.client.load(
+            "cartpole.urdf",
+            {
+                "cart_mass_kg": body.cart_mass_kg,
+                "pole_mass_kg": body.pole_mass_kg,
+                "half_length_m": body.pole_half_length_m,
+                "length_m": length_m,
+                "pole_inertia_kg_m2": body.pole_mass_kg * length_m**2 / 12,
+            },
+        )
+        self._joints = links["cart"], links["pole"]
+
+    def push(self, force_n: float) -> None:
+        # A force applied directly would last for only the first substep.
+        speed_m_per_s = UNREACHED_M_PER_S if force_n > 0 else -UNREACHED_M_PER_S
+        self.client.run_motors(self._rig, self._joints[:1], [speed_m_per_s], abs(force_n))
+        self.client.step()
+
+    def state(self) -> State:
+        cart, pole = self.client.getJointStates(self._rig, self._joints)
+        return State(cart[0], cart[1], pole[0], pole[1])
+
+    def stand_up(self) -> None:
+        self.place(random_start(self._start_spread, self._rng))
+
+    def place(self, state: State) -> None:
+        cart, pole = self._joints
+        self.client.resetJointState(self._rig, cart, state.position_m, state.velocity_m_per_s)
+        self.client.resetJointState(self._rig, pole, state.angle_rad, state.rate_rad_per_s)
+
+    def close(self) -> None:
+        self.client.close()
