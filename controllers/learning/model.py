@@ -1,14 +1,12 @@
 """A model of the world, learned by counting what followed each state and action."""
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from trundle.controllers.learning.learner import Step
-from trundle.robot.arrays import Floats, Ints, Learned, Role
+from trundle.robot.arrays import Floats, Learned, LearnedInts
 from trundle.robot.kernel import part
-
-LearnedInts = Annotated[Ints, Role.LEARNED]
 
 NONE = -1
 

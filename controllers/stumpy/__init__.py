@@ -1,0 +1,1 @@
+"""Stumpy's task, and its defaults for the general learners."""

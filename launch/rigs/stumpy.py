@@ -1,0 +1,64 @@
+"""Stumpy, the crawler."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from trundle.controllers.contract import Recipe
+from trundle.controllers.random import RANDOM
+from trundle.controllers.stumpy.learners import MODEL_BASED, Q
+from trundle.controllers.stumpy.task import TASK
+from trundle.drivers.mock.stumpy import MockStumpy, StumpyScript
+from trundle.launch.rigs.rig import Outcome, Rig
+from trundle.robot import Clock
+from trundle.robot.limits import Limits
+from trundle.robot.stumpy import Body, Crawler, Move, StumpyRobot
+from trundle.sim.bullet.stumpy import BulletStumpy, Ground
+from trundle.sim.fast.stumpy import KinematicStumpy, kinematic_stumpy
+from trundle.sim.fast.stumpy_gait import best_gait_m_per_move
+
+SCORE = Outcome("score", "m forward per 100 moves", "forward_m", "steps", 100)
+
+
+class StumpyRig(Rig):
+    name = "stumpy"
+    body_settings = Body
+    world_settings = Ground
+    mock_settings = StumpyScript
+    task = TASK
+    controllers: ClassVar[dict[str, Recipe]] = {**MODEL_BASED, "q": Q, "random": RANDOM}
+    unfit: ClassVar[dict[str, str]] = {
+        "boxes": "BOXES needs trials that end, to learn from how long they last, "
+        "and a crawler never fails"
+    }
+    training: ClassVar[dict[str, int]] = {"steps": 300, "trial_steps": 50}
+    actions = tuple(move.name for move in Move)
+    measures = ("forward_m",)
+    outcomes = (SCORE,)
+
+    def decision_s(self) -> float:
+        body: Body = self.body
+        gaps_deg = [*np.diff(body.shoulder_deg), *np.diff(body.elbow_deg)]
+        return float(np.mean(gaps_deg)) / body.servo_deg_per_s + body.settle_s
+
+    def model(self, rng: np.random.Generator) -> KinematicStumpy:
+        return kinematic_stumpy(self.body, rng)
+
+    def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletStumpy:
+        return BulletStumpy(self.body, self.world, rng, gui=gui, **timing)
+
+    def robot(
+        self, device: Crawler, clock: Clock, scene: Any, limits: Limits | None
+    ) -> StumpyRobot:
+        body = self.body.within(limits) if limits else self.body
+        return StumpyRobot(device, body, clock, scene.true_x_m if scene else None)
+
+    def mock(self, script: StumpyScript, clock: Clock) -> MockStumpy:
+        return MockStumpy(script.travels_m, self.body, clock)
+
+    def truth(self, scene: Any) -> dict[str, Any]:
+        return {"x_m": scene.true_x_m()}
+
+    def exact_scores(self) -> dict[str, float]:
+        model = self.model(np.random.default_rng(0))  # Where it starts does not matter.
+        return {"best_score": SCORE.scale * best_gait_m_per_move(model.next_poses, model.travels_m)}
