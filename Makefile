@@ -25,4 +25,4 @@ lint: $(SETUP)
 	$(BIN)/lint-imports
 
 benchmark: $(SETUP)
-	for name in speed stops pusher; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in speed stops pusher cartpole stumpy; do $(BIN)/python benchmarks/$$name.py || exit; done

@@ -22,4 +22,4 @@ def spread(values: Iterable[float], digits: int = 2) -> str:
 
 
 def report(what: str, figure: str) -> None:
-    print(f"{what:<62}{figure}", flush=True)
+    print(f"{what:<62} {figure}", flush=True)

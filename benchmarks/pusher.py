@@ -12,6 +12,7 @@ LEARNING = [
     ("hand-coded", 1, {}),
     ("monolithic", 2000, {}),
     ("q", 2000, {}),
+    ("boxes", 2000, {}),
     ("hamming", 2000, {}),
     ("additive", 200, {}),
     ("additive", 2000, {}),

@@ -3,13 +3,15 @@
 from pydantic import Field
 
 from trundle.controllers.contract import Recipe
+from trundle.controllers.learning.exploration import Strategy
 from trundle.controllers.learning.model_based import ModelSettings, with_defaults
 from trundle.controllers.learning.q import QSettings, plain_q
 
 
 class BalanceQSettings(QSettings):
-    gamma: float = Field(0.99, ge=0, lt=1)
-    alpha: float = Field(0.1, gt=0, le=1)
+    gamma: float = Field(0.999, ge=0, lt=1)
+    alpha: float = Field(0.35, gt=0, le=1)
+    exploration: Strategy = "greedy"  # Values start at 0, the best possible, so it explores anyway.
 
 
 class BalanceModelSettings(ModelSettings):

@@ -75,8 +75,8 @@ class Genetic(NamedTuple):
 
 class GeneticSettings(Settings):
     population: int = Field(10, ge=1, le=10_000)
-    tournament: int = Field(3, ge=1, le=100)
-    mutation: float = Field(0.2, ge=0, le=1)  # The chance that a box's action is drawn afresh.
+    tournament: int = Field(5, ge=1, le=100)
+    mutation: float = Field(0.5, ge=0, le=1)  # The chance that a box's action is drawn afresh.
     mirror: bool = True  # Has no effect where the boxes are not symmetric.
 
 

@@ -189,7 +189,7 @@ def test_a_policy_never_causes_an_import(refused, policy):
 
 def test_a_run_is_resumed_only_as_it_was(refused, policy):
     run_dir = policy.parent
-    refused("train", "pusher", "--resume", run_dir, saying="Add --steps")
+    refused("train", "pusher", "--backend", "mock", "--resume", run_dir, saying="Add --steps")
     for other in (["pusher-pioneer"], ["pusher", "--seed", 1], ["pusher", "--controller", "q"]):
         refused("train", *other, "--resume", run_dir, "--steps", 5, saying="Resume it as it was")
 

@@ -36,6 +36,7 @@ def test_the_controllers_rank_as_published():
     assert 1.1 <= hamming <= mean_score("additive", 200)
     assert mean_score("additive", 2000) >= 2.2
     assert mean_score("hand-coded", 1) >= 2.9
+    assert mean_score("boxes", 2000) >= 5 * random
 
 
 def test_the_literal_rewards_teach_it_to_push_far_less():
@@ -46,6 +47,14 @@ def test_a_policy_from_fast_pushes_boxes_in_bullet_and_through_the_emulator():
     policy = train("pusher-pioneer", trials=0).policy
     for where in ({"backend": "bullet"}, {"port": "emulator"}):
         assert run(Launch("pusher-pioneer", **where), policy=policy, trials=6).score > 1
+
+
+@pytest.mark.parametrize(
+    "where", [{"backend": "bullet"}, {"backend": "mock"}, {"port": "emulator"}]
+)
+def test_boxes_learns_from_turns_on_every_backend(where):
+    result = train(Launch("pusher-pioneer", controller="boxes", **where), steps=45, trials=0)
+    assert result.learned.arrays["life"].any()
 
 
 def test_it_keeps_learning_through_the_driver_with_3_percent_of_frames_corrupt():
@@ -66,7 +75,7 @@ def same_arrays(one, other):
     return all(np.array_equal(one.arrays[name], other.arrays[name]) for name in one.arrays)
 
 
-@pytest.mark.parametrize("controller", ["additive", "hamming"])
+@pytest.mark.parametrize("controller", ["additive", "hamming", "boxes"])
 def test_the_fused_loop_and_plain_python_learn_identical_tables(controller):
     config = configure(Launch("pusher", controller=controller, settings={"train.trial_steps": 30}))
     tables = []
@@ -76,7 +85,7 @@ def test_the_fused_loop_and_plain_python_learn_identical_tables(controller):
         robot.arm()
         loop = Loop(robot.model if fused else robot, task, learner, Unwatched(), tally(2), True, 30)
         (native(loop) if fused else loop).run(Goal(100))
-        tables.append(learned_by(learner)["q"])
+        tables.append(next(iter(learned_by(learner).values())))
     assert tables[0].any()
     assert np.array_equal(*tables)
 
