@@ -57,16 +57,18 @@ class ModelSettings(Settings):
     epsilon: float = Field(0, ge=0, le=1)  # Random actions, which go on after all is known.
     successors: int = Field(16, ge=1)  # The most that are remembered for each pair.
 
+
+class PlannerSettings(ModelSettings):
     @abstractmethod
     def planner(self, states: int) -> Planner: ...
 
 
-class OneBackupSettings(ModelSettings):
+class OneBackupSettings(PlannerSettings):
     def planner(self, states: int) -> Planner:
         return OneBackup()
 
 
-class CertaintyEquivalentSettings(ModelSettings):
+class CertaintyEquivalentSettings(PlannerSettings):
     sweeps: int = Field(100, ge=1, le=10_000)  # The most in one step.
     tolerance: float = Field(1e-5, ge=0)
 
@@ -74,7 +76,7 @@ class CertaintyEquivalentSettings(ModelSettings):
         return ValueIteration(self.sweeps, self.tolerance)
 
 
-class SweepingSettings(ModelSettings):
+class SweepingSettings(PlannerSettings):
     backups: int = Field(100, ge=1, le=1_000_000)  # The most in one step.
     tolerance: float = Field(1e-5, ge=0)
 
@@ -82,7 +84,9 @@ class SweepingSettings(ModelSettings):
         return PrioritizedSweeping(empty_queues(states), self.backups, self.tolerance)
 
 
-def model_based(problem: Problem, rng: np.random.Generator, settings: ModelSettings) -> Monolithic:
+def model_based(
+    problem: Problem, rng: np.random.Generator, settings: PlannerSettings
+) -> Monolithic:
     """Build a learner over the task's own states, with the planner that the settings are for."""
     states, actions = problem.states, problem.actions
     width = min(settings.successors, states)
