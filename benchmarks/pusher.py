@@ -17,7 +17,6 @@ LEARNING = [
     ("additive", 200, {}),
     ("additive", 2000, {}),
     ("additive", 2000, {"controller.task_weight": 0}),
-    ("additive", 200, {"controller.prune": False}),
     ("hamming", 2000, LITERAL),
     ("additive", 2000, LITERAL),
 ]
@@ -50,6 +49,9 @@ def main() -> None:
         path_m, net_m = over_seeds(partial(learned, controller, steps, settings)).T
         what = f"{controller}, {steps} decisions {settings or ''}"
         report(what, f"{spread(path_m)}   net {spread(net_m)}")
+
+    path_m, _ = over_seeds(partial(learned, "additive", 200, {}), 100).T
+    report("additive, 200 decisions, 100 seeds", spread(path_m))
 
     places = [{"backend": "fast"}, {"backend": "bullet"}]
     fast, bullet = over_seeds(partial(transferred, "pusher", {}, places)).T

@@ -122,7 +122,7 @@ def _checked(
     if launch.backend == "serial" and not table["serial"]:
         raise InputError(
             "there is no [serial] section, so no robot to talk to. Use a launch file that has "
-            "one, such as pusher-pioneer."
+            "one, or leave out --port."
         )
     return Config(
         launch=launch,
