@@ -17,18 +17,18 @@ def draw_curve(path: Path, result: Result, score: Outcome) -> None:
     history = result.history
     rows = len(history["steps"])
     per_point = -(-rows // MOST_POINTS)
-    totals, counts, steps = (
+    totals, counts = (
         np.add.reduceat(history[column], np.arange(0, rows, per_point))
-        for column in (score.column, score.per, "steps")
+        for column in (score.column, score.per)
     )
     figure = Figure(figsize=(7, 4))
     axes = figure.subplots(gridspec_kw={"bottom": 0.13, "left": 0.11, "right": 0.96})
     label = "training trials, while exploring"
-    axes.plot(steps.cumsum(), score.scale * totals / counts, ".-", linewidth=0.8, label=label)
+    axes.plot(counts.cumsum(), score.scale * totals / counts, ".-", linewidth=0.8, label=label)
     if result.score is not None:
         axes.axhline(result.score, color="C1", linestyle="--", label="frozen policy at the end")
     unit = score.unit + ", from odometry" * result.from_odometry
-    axes.set(xlabel="decisions", ylabel=unit, xlim=(0, None))
+    axes.set(xlabel="decisions" if score.per == "steps" else "trials", ylabel=unit, xlim=(0, None))
     axes.set_title(f"{result.controller}, {result.where}, seed {result.seed}", parse_math=False)
     axes.legend(loc="best")
     picture = io.BytesIO()
