@@ -9,16 +9,20 @@ from trundle.launch import Launch, run, train
 
 LEARNERS = ("certainty-equivalent", "sweeping", "one-backup", "q")
 MOVES = (*range(10, 300, 10), *range(300, 3001, 50))
+BULLET_TRIALS = 3
 TIMED_MOVES = 2_000_000
 
 
 def learned(launch: Launch, moves: int, seed: int) -> float:
-    return train(launch, steps=moves, seed=seed, out=None).score
+    trials = BULLET_TRIALS if launch.backend == "bullet" else None
+    return train(launch, steps=moves, seed=seed, trials=trials, out=None).score
 
 
 def transferred(seed: int) -> float:
     policy = train("stumpy", seed=seed, trials=0, out=None).learned
-    return run(Launch("stumpy", backend="bullet"), policy=policy, seed=seed, out=None).score
+    return run(
+        Launch("stumpy", backend="bullet"), policy=policy, seed=seed, trials=BULLET_TRIALS, out=None
+    ).score
 
 
 def moves_per_s(launch: Launch) -> float:

@@ -98,3 +98,4 @@ class Recipe(NamedTuple):
 
     settings: type[Settings]
     build: Callable[..., Any]
+    uses_states: bool = True  # If not, its policy fits however the task numbers them.

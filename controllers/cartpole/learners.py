@@ -17,6 +17,7 @@ class BalanceQSettings(QSettings):
 class BalanceModelSettings(ModelSettings):
     gamma: float = Field(0.99, ge=0, lt=1)
     optimism: float = Field(0, ge=-1e9, le=1e9)
+    memory: float = Field(100, ge=1)  # What follows a box depends on the policy, which changes.
     known_after: int = Field(5, ge=1, le=10**9)
 
 

@@ -17,6 +17,7 @@ from trundle.robot.settings import Settings
 
 STATE = 4
 INPUTS = STATE + 1  # And the push, as -1 or 1.
+TRIALS_REMEMBERED = 5
 
 
 @part
@@ -25,6 +26,7 @@ class Lqr(NamedTuple):
 
     moments: Learned  # Sums of inputs times (inputs, next state): least squares needs no more.
     gains: Learned
+    trial: Floats  # Its steps, and whether it failed.
     costs: Floats  # Of each part of the state, squared, against 1 for a push.
     rng: np.random.Generator
 
@@ -39,11 +41,21 @@ class Lqr(NamedTuple):
         for column, value in enumerate(inputs + _state(transition.after.reading)):
             for row in range(INPUTS):
                 self.moments[row, column] += inputs[row] * value
+        self.trial[0], self.trial[1] = self.trial[0] + 1, transition.failed
 
     def end_trial(self, ending: Ending) -> None:
         pass
 
     def between_trials(self) -> None:
+        steps, failed = self.trial
+        self.trial[:] = 0
+        if np.isfinite(self.moments).all():
+            self.solve()
+        if failed:  # Else a long past on another rig would outweigh all that short trials show.
+            steps_held = self.moments[-1, len(self.moments) - 1]  # Each push, squared, is 1.
+            self.moments[:] *= min(1, TRIALS_REMEMBERED * steps / steps_held)
+
+    def solve(self) -> None:
         from scipy.linalg import solve_discrete_are
 
         model, _, rank, _ = np.linalg.lstsq(self.moments[:, :INPUTS], self.moments[:, INPUTS:])
@@ -68,7 +80,7 @@ class LqrSettings(Settings):
 def _build(problem: Problem, rng: np.random.Generator, settings: LqrSettings) -> Lqr:
     import_module("scipy.linalg")  # Slow, so now: not for every rig, and not between two trials.
     costs = constant([settings.position_cost_per_m2, 0, settings.angle_cost_per_rad2, 0])
-    return Lqr(np.zeros((INPUTS, INPUTS + STATE)), np.zeros(STATE), costs, rng)
+    return Lqr(np.zeros((INPUTS, INPUTS + STATE)), np.zeros(STATE), np.zeros(2), costs, rng)
 
 
-LQR = Recipe(LqrSettings, _build)
+LQR = Recipe(LqrSettings, _build, uses_states=False)

@@ -31,22 +31,25 @@ class Boxes(NamedTuple):
     symmetry: Symmetry  # Every use counts for its mirror image too.
     rng: np.random.Generator
     k: float  # Above 1, it favours what has been used less.
-    frozen_k: float
+    head_start: float  # Life given to every action, or one that had none would never be retried.
+    exploits: bool  # Whether the frozen policy drops the bias, or is the very table last tried.
     decay: float
 
     def choose(self, box: int, explore: bool) -> int:
         if self.chosen[box] == UNDECIDED:
             for action in range(len(self.merits)):
-                self.merits[action] = self.merit(box, action, self.k if explore else self.frozen_k)
+                self.merits[action] = self.merit(box, action, explore or not self.exploits)
             self.chosen[box] = greedy(self.merits, self.rng)
         return int(self.chosen[box])
 
-    def merit(self, box: int, action: int, k: float) -> float:
+    def merit(self, box: int, action: int, biased: bool) -> float:
         """Return Life / Usage^k, with the mean life inverted if trials should be short."""
         life, usage = self.life[box, action], self.usage[box, action]
         if usage < NEVER:
-            return np.inf if k > 1 else -np.inf
-        return float((life / usage) ** self.aims[box] / usage ** (k - 1))
+            return np.inf if biased else -np.inf
+        if not biased:
+            return float((life / usage) ** self.aims[box])
+        return float(((life + self.head_start) / usage) ** self.aims[box] / usage ** (self.k - 1))
 
     def note(self, box: int, action: int, duration: float) -> None:
         """Count one use of an action, and let time pass."""
@@ -96,7 +99,12 @@ class BoxesSettings(Settings):
     mirror: bool = True  # Has no effect where the boxes are not symmetric.
 
     def boxes(
-        self, problem: Problem, rng: np.random.Generator, frozen_k: float, aims: Any
+        self,
+        problem: Problem,
+        rng: np.random.Generator,
+        aims: Any,
+        head_start: float,
+        exploits: bool,
     ) -> Boxes:
         shape = problem.states, problem.actions
         return Boxes(
@@ -110,15 +118,15 @@ class BoxesSettings(Settings):
             symmetry=problem.mirror(self.mirror),
             rng=rng,
             k=self.k,
-            frozen_k=frozen_k,
+            head_start=head_start,
+            exploits=exploits,
             decay=self.decay,
             aims=constant(aims),
         )
 
 
 def _build(problem: Problem, rng: np.random.Generator, settings: BoxesSettings) -> Survivor:
-    # The frozen policy is the very table that held in training, so it keeps the same k.
-    boxes = settings.boxes(problem, rng, frozen_k=settings.k, aims=np.ones(problem.states))
+    boxes = settings.boxes(problem, rng, np.ones(problem.states), head_start=0.0, exploits=False)
     return Survivor(TaskState(problem.states), boxes)
 
 

@@ -26,14 +26,25 @@ class Model(NamedTuple):
     arrivals: Learned  # By edge: how often it was taken.
     first_inbound: LearnedInts  # By state: the head of a linked list of the edges that lead to it.
     next_inbound: LearnedInts  # By edge: the rest of that list.
+    visits: Floats  # Like `tries`, but never forgotten, and left out of a policy.
     width: int
+    memory: float  # Tries. Older ones fade.
 
     def record(self, step: Step) -> None:
         pair = step.state, step.action
+        # What a policy brought from another world never outweighs what is seen in this one.
+        self.forget(step.state, step.action, min(self.visits[pair], self.memory - 1))
+        self.visits[pair] += 1
         self.tries[pair] += 1
         self.mean_rewards[pair] += (step.reward - self.mean_rewards[pair]) / self.tries[pair]
         if not step.failed:
             self.arrivals[self.edge_to(step.next_state, step.state, step.action)] += 1
+
+    def forget(self, state: int, action: int, tries_kept: float) -> None:
+        if self.tries[state, action] > tries_kept:
+            for edge in self.edges(state, action):
+                self.arrivals[edge] *= tries_kept / self.tries[state, action]
+            self.tries[state, action] = tries_kept
 
     def expected(self, values: Floats, state: int, action: int) -> float:
         """Return the sum of T(s, a, s') values[s'] over s', for a pair that has been tried."""
@@ -74,7 +85,7 @@ class Model(NamedTuple):
         links[place] = self.next_inbound[edge]
 
 
-def empty_model(states: int, actions: int, width: int) -> Model:
+def empty_model(states: int, actions: int, width: int, memory: float) -> Model:
     edges = states * actions * width
     return Model(
         tries=np.zeros((states, actions)),
@@ -83,5 +94,7 @@ def empty_model(states: int, actions: int, width: int) -> Model:
         arrivals=np.zeros(edges),
         first_inbound=np.full(states, NONE, np.int64),
         next_inbound=np.full(edges, NONE, np.int64),
+        visits=np.zeros((states, actions)),
         width=width,
+        memory=memory,
     )

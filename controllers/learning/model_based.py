@@ -55,6 +55,7 @@ class ModelSettings(Settings):
     optimism: float = Field(1, ge=-1e9, le=1e9)  # At least the best discounted return.
     known_after: int = Field(1, ge=1, le=10**9)  # Tries of a pair. A noisy world needs more.
     epsilon: float = Field(0, ge=0, le=1)  # Random actions, which go on after all is known.
+    memory: float = Field(1e9, ge=1)  # Tries of a pair, beyond which older ones fade.
     successors: int = Field(16, ge=1)  # The most that are remembered for each pair.
 
 
@@ -96,7 +97,7 @@ def model_based(
             f"and controller.successors = {width}, their model holds "
             f"{MOST_EDGES // (actions * width):,}. Use fewer states or successors, or choose q."
         )
-    model = empty_model(states, actions, width)
+    model = empty_model(states, actions, width, settings.memory)
     values = first_values(model, settings.gamma, settings.optimism, settings.known_after)
     choice = exploration("epsilon-greedy", settings.epsilon, 0.0, rng)
     return Monolithic(TaskState(states), ModelBased(values, settings.planner(states), choice))
@@ -113,5 +114,5 @@ def with_defaults(shared: type[ModelSettings]) -> dict[str, Recipe]:
     """Return the three learners, with the defaults of a rig's subclass of `ModelSettings`."""
     return {
         name: Recipe(type(settings.__name__, (shared, settings), {}), build)
-        for name, (settings, build) in MODEL_BASED.items()
+        for name, (settings, build, _) in MODEL_BASED.items()
     }

@@ -32,10 +32,9 @@ class Values(NamedTuple):
 
     def q(self, outlook: int, state: int, action: int) -> float:
         """Return R(s, a) + gamma * the sum of T(s, a, s') U(s') over s'."""
-        tries = self.model.tries[state, action]
-        if outlook == HOPEFUL and tries < self.known_after:
+        if outlook == HOPEFUL and self.model.visits[state, action] < self.known_after:
             return self.optimism
-        if tries == 0:
+        if self.model.tries[state, action] == 0:
             return -math.inf
         future = self.model.expected(self.utilities[outlook], state, action)
         return float(self.model.mean_rewards[state, action] + self.gamma * future)

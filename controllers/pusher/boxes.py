@@ -84,7 +84,7 @@ def _build(problem: Problem, rng: np.random.Generator, settings: TurnsSettings) 
     return Turns(
         task=TaskState(STATES),
         box_of=constant(box_of, np.int64),
-        boxes=settings.boxes(boxed, rng, frozen_k=1.0, aims=np.repeat(aims, each)),
+        boxes=settings.boxes(boxed, rng, np.repeat(aims, each), head_start=1.0, exploits=True),
         turn_steps=np.zeros(1, np.int64),
         behaviours=behaviours,
         per_behaviour=each,

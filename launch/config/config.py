@@ -69,6 +69,8 @@ class Config:
         name, _, settings = self.task
         # Any setting of a user's task may change what its states mean.
         own = {"task": settings.as_table()} if ":" in name else settings.meaning()
+        if not self.controller.maker.uses_states:
+            own = {}
         return {"rig": self.rig.name, **self.rig.body.meaning(), "task.name": name, **own}
 
     def as_table(self) -> Table:

@@ -80,4 +80,4 @@ class Loop(NamedTuple):
     def end_trial(self, ending: Ending) -> None:
         self.controller.end_trial(ending)
         if self.tally.trial_steps():
-            self.tally.end_trial(ending == Ending.TRUNCATED)
+            self.tally.end_trial(ending)

@@ -89,7 +89,9 @@ class Recorder:
             where=self._connection.where,
             steps=self._tally.steps(),
             trials=self._tally.trials(),
-            outcomes={} if job.learning else outcomes_of(config.rig.outcomes, history),
+            outcomes={}
+            if job.learning
+            else outcomes_of(config.rig.outcomes, history, self._tally.cut_short()),
             from_odometry=config.launch.on_hardware,
             solved_at_trial=(self._tally.first_held() or None)
             if config.rig.solvable and job.learning
@@ -125,10 +127,12 @@ class Recorder:
     def _check_not_diverged(self) -> None:
         """Keep a built-in learner's NaN from replacing the last good files."""
         controller = self._agent.controller
-        if compiles(controller) and any(np.isnan(a).any() for a in learned_by(controller).values()):
+        if compiles(controller) and any(
+            not np.isfinite(a).all() for a in learned_by(controller).values()
+        ):
             raise InputError(
                 f"learning had diverged by step {self._tally.steps():,}, so it was not saved. "
-                "Lower controller.alpha or controller.gamma."
+                "Check the sensors, or lower controller.alpha or controller.gamma."
             )
 
     def _policy(self) -> Policy:

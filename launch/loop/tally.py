@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trundle.controllers import Ending
 from trundle.robot.arrays import Floats, Ints, Log
 from trundle.robot.kernel import part
 
@@ -12,7 +13,7 @@ UNLIMITED = 2**62
 
 TRIALS, STEPS, REWARD, MEASURES = range(4)  # The columns. The world's measures run to the end.
 # With TRIALS and STEPS, the places in `counts`. To hold is to last until the time limit.
-TRIAL_STEPS, HELD_IN_A_ROW, FIRST_HELD = range(2, 5)
+TRIAL_STEPS, HELD_IN_A_ROW, FIRST_HELD, LAST_CUT_SHORT = range(2, 6)
 
 
 class Goal(NamedTuple):
@@ -45,6 +46,10 @@ class Tally(NamedTuple):
         """Return the number of the first trial that held, from 1; or 0 if none has."""
         return int(self.counts[FIRST_HELD])
 
+    def cut_short(self) -> bool:
+        """Say whether the last trial was interrupted."""
+        return bool(self.counts[LAST_CUT_SHORT])
+
     def reached(self, goal: Goal) -> bool:
         held = int(self.counts[HELD_IN_A_ROW])
         return (
@@ -60,7 +65,9 @@ class Tally(NamedTuple):
         for column, value in enumerate(measures):
             self.open_row[MEASURES + column] = value
 
-    def end_trial(self, held: bool) -> None:
+    def end_trial(self, ending: Ending) -> None:
+        held = ending == Ending.TRUNCATED
+        self.counts[LAST_CUT_SHORT] = ending == Ending.INTERRUPTED
         if self.trials() == len(self.trial_rows) * self.trials_per_row[0]:
             self.merge_rows()
         row = self.trial_rows[self.trials() // self.trials_per_row[0]]
@@ -86,7 +93,7 @@ class Tally(NamedTuple):
 def tally(measures: int, rows: int = MOST_ROWS) -> Tally:
     columns = MEASURES + measures
     return Tally(
-        np.zeros(5, np.int64), np.zeros(columns), np.zeros((rows, columns)), np.ones(1, np.int64)
+        np.zeros(6, np.int64), np.zeros(columns), np.zeros((rows, columns)), np.ones(1, np.int64)
     )
 
 

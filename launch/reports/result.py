@@ -74,10 +74,17 @@ def estimate(totals: Floats, counts: Floats, unit: str) -> Estimate:
     return Estimate(mean, float(math.sqrt(variance) / counts.mean()), unit)
 
 
-def outcomes_of(wanted: tuple[Outcome, ...], history: Mapping[str, Floats]) -> dict[str, Estimate]:
-    """Return the outcomes that these trials measured."""
-    return {
-        name: estimate(scale * history[column], history[per], unit)
-        for name, unit, column, per, scale in wanted
-        if len(history[column]) and np.isfinite(history[column]).all()
-    }
+def outcomes_of(
+    wanted: tuple[Outcome, ...], history: Mapping[str, Floats], last_cut_short: bool
+) -> dict[str, Estimate]:
+    """Return the outcomes that these trials measured.
+
+    A trial cut short would lower a mean per trial, so it counts there only if it is the only one.
+    """
+    outcomes = {}
+    for name, unit, column, per, scale in wanted:
+        whole = -1 if last_cut_short and per == "trials" and len(history[per]) > 1 else None
+        totals, counts = scale * history[column][:whole], history[per][:whole]
+        if len(totals) and np.isfinite(totals).all():
+            outcomes[name] = estimate(totals, counts, unit)
+    return outcomes

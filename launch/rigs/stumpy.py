@@ -31,7 +31,7 @@ class StumpyRig(Rig):
         "boxes": "BOXES needs trials that end, to learn from how long they last, "
         "and a crawler never fails"
     }
-    training: ClassVar[dict[str, int]] = {"steps": 300, "trial_steps": 50}
+    training: ClassVar[dict[str, int]] = {"steps": 300, "trial_steps": 100}
     actions = tuple(move.name for move in Move)
     measures = ("forward_m",)
     outcomes = (SCORE,)
@@ -51,7 +51,9 @@ class StumpyRig(Rig):
         self, device: Crawler, clock: Clock, scene: Any, limits: Limits | None
     ) -> StumpyRobot:
         body = self.body.within(limits) if limits else self.body
-        return StumpyRobot(device, body, clock, scene.true_x_m if scene else None)
+        # Behind an emulator the firmware holds the pose, so only a bare simulator can set one.
+        set_down = device.set_down if isinstance(device, BulletStumpy) else None
+        return StumpyRobot(device, body, clock, scene and scene.true_x_m, set_down)
 
     def mock(self, script: StumpyScript, clock: Clock) -> MockStumpy:
         return MockStumpy(script.travels_m, self.body, clock)

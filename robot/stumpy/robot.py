@@ -19,8 +19,8 @@ SAMPLE_TIMEOUT_S = 0.5
 class StumpyRobot(Robot[Reading]):
     """Ramps the servos to each pose, then waits for a sample taken once the body has settled.
 
-    A reset moves nothing, so a run is one unbroken crawl. Its trials are measured by `true_x_m`,
-    which only a simulator can give, or else by the encoder.
+    Only a simulator can give `set_down`, which poses it afresh for each trial, and `true_x_m`.
+    Without them a run is one unbroken crawl, measured by the encoder.
     """
 
     def __init__(
@@ -29,10 +29,12 @@ class StumpyRobot(Robot[Reading]):
         body: Body,
         clock: Clock,
         true_x_m: Callable[[], float] | None = None,
+        set_down: Callable[[], None] | None = None,
     ) -> None:
         super().__init__()
         self._device = device
         self._body = body
+        self._set_down = set_down
         self._pacer = Pacer(clock, device.period_s)
         self._sensed = self._sample()  # Behind the latest reading.
         self._setpoint = self._sensed.angles
@@ -50,6 +52,10 @@ class StumpyRobot(Robot[Reading]):
         return self._pacer.health() | self._device.health()
 
     def _reset(self) -> Reading:
+        if self._set_down:
+            self._set_down()
+            self._setpoint = self._sample().angles
+            self._pacer.restart()
         self._sensed = self._sample()  # What rolled before now is no move's doing.
         self._start_x_m = self._x_m()
         return self._sense(NO_MOVE, self._sensed)

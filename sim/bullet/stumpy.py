@@ -36,7 +36,7 @@ class BulletStumpy(Crawler):
         gui: bool = False,
     ) -> None:
         self.period_s = period_s
-        self._body = body
+        self._body, self._rng = body, rng
         self._enabled = False
         self.client = client = Client(period_s, LEAST_PHYSICS_HZ, gui)
         client.setGravity(0, 0, -GRAVITY_M_PER_S2)
@@ -52,8 +52,7 @@ class BulletStumpy(Crawler):
             (links["forearm"], ground.tip_friction),
         ):
             client.set_surface(self._id, link, friction, ROBOT, FLOOR)
-        grid = body.grid()
-        self._set_down(body.angles(grid.pose(int(rng.integers(grid.poses())))))
+        self.set_down()
 
     def drive(self, angles: Angles) -> None:
         now = self.sample().angles
@@ -83,8 +82,10 @@ class BulletStumpy(Crawler):
         axle = self.client.getLinkState(self._id, self._axle, computeForwardKinematics=True)
         return float(axle[0][0])
 
-    def _set_down(self, angles: Angles) -> None:
-        """Pose the arm, and let the robot come to rest from just above the floor."""
+    def set_down(self) -> None:
+        """Give the arm a random pose, and let the robot come to rest from just above the floor."""
+        grid = self._body.grid()
+        angles = self._body.angles(grid.pose(int(self._rng.integers(grid.poses()))))
         for servo, angle_rad in zip(self._servos, angles, strict=True):
             self.client.resetJointState(self._id, servo, angle_rad)
         _, tip_z_m = self._body.tip_m(angles)

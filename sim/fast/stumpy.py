@@ -18,16 +18,17 @@ LAST_MOVE_M, TRIAL_M = range(2)
 
 @part
 class KinematicStumpy(NamedTuple):
-    """Every move is worked out once, by `move_tables`. A reset moves nothing, as on hardware."""
+    """Every move is worked out once, by `move_tables`. Each trial starts in a random pose."""
 
     grid: Grid
     next_poses: Ints  # By pose and move.
     travels_m: Floats
     latest: Ints
     odometer: Floats
+    rng: np.random.Generator
 
     def reset(self) -> Reading:
-        self.latest[ACTION] = NO_MOVE
+        self.latest[POSE], self.latest[ACTION] = int(self.rng.random() * self.grid.poses()), NO_MOVE
         self.odometer[LAST_MOVE_M] = self.odometer[TRIAL_M] = 0.0
         return self.read()
 
@@ -48,11 +49,12 @@ class KinematicStumpy(NamedTuple):
 
 
 def kinematic_stumpy(body: Body, rng: np.random.Generator) -> KinematicStumpy:
-    """Return the model, in a random pose."""
     grid = body.grid()
     tips = [body.tip_m(body.angles(grid.pose(number))) for number in range(grid.poses())]
-    latest = np.array([rng.integers(grid.poses()), NO_MOVE], np.int64)
-    return KinematicStumpy(grid, *move_tables(grid, tips, body.wheel_radius_m), latest, np.zeros(2))
+    latest = np.array([0, NO_MOVE], np.int64)
+    return KinematicStumpy(
+        grid, *move_tables(grid, tips, body.wheel_radius_m), latest, np.zeros(2), rng
+    )
 
 
 def move_tables(grid: Grid, tips: list[Tip], axle_z_m: float) -> tuple[Ints, Floats]:

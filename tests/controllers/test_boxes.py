@@ -50,7 +50,7 @@ def test_the_larger_life_over_usage_to_the_k_wins(k, chosen):
 
 
 def test_untried_actions_come_first_and_a_choice_lasts_the_trial():
-    controller, tried = survivor(actions=5), []
+    controller, tried = survivor(actions=5, k=1), []
     for _ in range(5):
         (action,) = {controller.act(Numbered(None, 0), True) for _ in range(20)}
         live(controller, [(0, action)] * 50)

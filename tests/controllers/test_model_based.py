@@ -122,7 +122,7 @@ def test_the_frozen_policy_shuns_the_untried_and_the_way_to_it(name):
 
 @given(history=histories)
 def test_a_pair_with_too_many_successors_keeps_its_bound_and_its_links(history):
-    model, went = empty_model(STATES, 1, width=3), np.zeros((STATES, STATES))
+    model, went = empty_model(STATES, 1, width=3, memory=1e9), np.zeros((STATES, STATES))
     for step in history:
         model.record(step._replace(state=step.state % 2, action=0, failed=False))
         went[step.state % 2, step.next_state] += 1
@@ -142,7 +142,7 @@ def test_a_pair_with_too_many_successors_keeps_its_bound_and_its_links(history):
 @every_learner
 def test_a_policy_holds_all_of_it_in_memory_that_grows_with_the_states(name):
     small, large = (list(arrays_in(learner_named(name, states))) for states in (100, 1000))
-    assert {role for _, _, role in small} == {Role.LEARNED}
+    assert [field for field, _, role in small if role is not Role.LEARNED] == ["visits"]
     assert len({field for field, _, _ in small}) == len(small)
     assert sum(a.nbytes for _, a, _ in large) == 10 * sum(a.nbytes for _, a, _ in small)
 

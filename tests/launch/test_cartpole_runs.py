@@ -91,6 +91,23 @@ def test_lqr_balances_within_four_trials(pole_kg):
     assert min(result.score for result in results) == 10_000
 
 
+def test_lqr_from_a_policy_learns_another_pole_and_needs_no_boxes():
+    policy = trained(1, "lqr")[0].learned
+    longer = Launch("cartpole-classic", settings={"robot.pole_half_length_m": 2})
+    assert train(longer, start_from=policy, trials=0, out=None).solved_at_trial <= 15
+
+
+def test_a_trial_cut_short_does_not_lower_the_score():
+    policy = trained(1, "lqr")[0].learned
+    assert run("cartpole", policy=policy, steps=10_001, out=None).score == 10_000
+
+
+def test_a_reading_too_large_to_fit_is_not_saved():
+    cues = [{}, {"velocity_m_per_s": 1e200}, {"angle_rad": 1}]
+    with pytest.raises(InputError, match="diverged"):
+        train(Launch("cartpole", "mock", controller="lqr", settings={"mock.cues": cues}), steps=4)
+
+
 def test_lqrs_model_is_the_linearised_physics():
     moments = trained(1, "lqr")[0].learned.arrays["moments"]
     model = np.linalg.solve(moments[:, :5], moments[:, 5:])
@@ -104,7 +121,7 @@ def test_the_genetic_baseline_improves_on_random_search_and_loses_to_boxes():
     assert 37 < genetic < mean_trials(trained(20, "genetic", **once, **{"controller.mutation": 1}))
 
 
-@pytest.mark.parametrize("controller", ["q", "sweeping"])
+@pytest.mark.parametrize("controller", ["q", "sweeping", "one-backup", "certainty-equivalent"])
 def test_the_general_learners_work_on_the_boxes(controller):
     results = trained(3, controller, **{"train.trials": 200})
     assert np.mean([result.score for result in results]) > 200  # A random push lasts about 20.

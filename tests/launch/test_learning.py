@@ -242,7 +242,7 @@ def test_trials_are_binned_once_the_rows_run_out():
     for trial in range(1, 12):
         counts.add_step(1.0)
         counts.measure((float(trial),))
-        counts.end_trial(held=False)
+        counts.end_trial(Ending.FAILED)
     history = columns(counts, ("number",))
     assert history["last_trial"].tolist() == [4, 8, 11]
     assert history["number"].tolist() == [1 + 2 + 3 + 4, 5 + 6 + 7 + 8, 9 + 10 + 11]

@@ -29,7 +29,7 @@ def same(one, other):
 def test_the_default_learns_the_best_gait_in_300_moves(runs_of):
     for result in runs_of("train", "stumpy", "--seeds", 3):
         assert (result["steps"], result["best_score"]) == (300, pytest.approx(BEST))
-        assert result["score"] == pytest.approx(BEST, rel=0.01)
+        assert result["score"] == pytest.approx(BEST, rel=0.03)  # Each start is off the gait.
 
 
 @pytest.mark.parametrize(
@@ -57,11 +57,9 @@ def test_the_fused_loop_and_plain_python_learn_the_same():
     assert same(learned_by(fused.controller), learned_by(plain.controller))
 
 
-def test_resets_do_not_help_training():
-    chopped, whole = loop_of("one-backup", trial_steps=7), loop_of("one-backup", trial_steps=999)
-    for loop in (chopped, whole):
-        loop.run(Goal(200))
-    assert same(learned_by(chopped.controller), learned_by(whole.controller))
+def test_it_learns_as_well_with_no_resets():
+    unbroken = train(Launch("stumpy", settings={"train.trial_steps": 300}), trials=0, out=None)
+    assert run("stumpy", policy=unbroken.learned, out=None).score > 0.97 * BEST
 
 
 def test_a_run_resumes_exactly_in_the_middle_of_exploring():
@@ -71,10 +69,12 @@ def test_a_run_resumes_exactly_in_the_middle_of_exploring():
     assert resumed.history["forward_m"].tolist() == whole.history["forward_m"].tolist()
 
 
-def test_training_from_a_policy_need_not_explore_again():
-    fresh = train("stumpy", trials=0, out=None)
-    taught = train("stumpy", start_from=fresh.learned, seed=1, trials=0, out=None)
-    assert taught.history["forward_m"][0] * 2 > 0.8 * BEST > fresh.history["forward_m"][0] * 2
+def test_training_from_a_policy_keeps_its_gait_and_finds_another_bodys():
+    policy = train("stumpy", trials=0, out=None).learned
+    assert train("stumpy", start_from=policy, steps=10, out=None).score > 0.97 * BEST
+    taller = Launch("stumpy", settings={"robot.shoulder_z_m": 0.08})
+    taught = train(taller, start_from=policy, out=None)
+    assert taught.score > 0.97 * taught.exact["best_score"]
 
 
 def test_a_policy_from_fast_crawls_in_bullet():

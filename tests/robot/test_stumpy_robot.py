@@ -53,12 +53,15 @@ def test_each_move_turns_one_joint_one_place_as_far_as_its_end(robot):
     assert robot.read() == readings[-1]
 
 
-def test_a_reset_moves_nothing_and_starts_the_measure_afresh(robot):
+def test_a_reset_starts_the_measure_afresh_and_only_a_simulator_poses_the_arm(robot):
     robot.arm()
     for move in [Move.LOWER] * 4 + [Move.EXTEND, Move.RETRACT]:
-        pose = robot.step(move).pose
-    assert robot.reset() == (pose, -1, 0)
-    assert robot.measures() == (0,)
+        poses = {robot.step(move).pose}
+    for _ in range(4):
+        reading = robot.reset()
+        assert (reading.action, reading.travel_m, robot.measures()) == (-1, 0, (0,))
+        poses.add(reading.pose)
+    assert (len(poses) == 1) == isinstance(robot, MockStumpy)
 
 
 def test_the_mock_plays_its_script_and_records_its_moves():

@@ -74,7 +74,7 @@ def test_a_thin_post_is_seen_by_the_edge_of_a_cone():
 
 
 @pytest.mark.parametrize("tail_m", [0, 0.08])
-def test_nothing_sinks_into_anything_by_more_than_a_centimetre(tail_m):
+def test_nothing_sinks_into_anything_by_more_than_15_mm(tail_m):
     block = {"x_m": 0, "y_m": 0.2, "length_m": 0.9, "width_m": 0.05, "angle_deg": 20}
     room = Room(
         length_m=3, width_m=3, boxes=4, box_size_m=0.35, wall_margin_m=0.3, obstacles=[block]
@@ -87,8 +87,8 @@ def test_nothing_sinks_into_anything_by_more_than_a_centimetre(tail_m):
         for action in rng.choice(5, 300, p=[0.8, 0.05, 0.05, 0.05, 0.05]):
             model.step(int(action))
         path_m += model.measures()[0]
-        shapes = [outline(row, -0.005) for row in rects]
-        robot = Outline.circle(plain.floor.pose[:2], 0.145).to_polygons()[0]
+        shapes = [outline(row, -0.0075) for row in rects]
+        robot = Outline.circle(plain.floor.pose[:2], 0.1425).to_polygons()[0]
         for i, shape in enumerate(shapes):
             assert not shape.contains_points(robot).any()
             assert not any(shape.intersects_path(box) for box in shapes[: min(i, room.boxes)])

@@ -48,9 +48,9 @@ def crawl(world, moves):
     """Return how far the moves took it, by the truth and by the encoder."""
     for move in TO_THE_CORNER:
         world.step(move)
-    world.reset()
+    start_m = world.measures()[0]
     encoder_m = sum(world.step(move).travel_m for move in moves)
-    return world.measures()[0], encoder_m
+    return world.measures()[0] - start_m, encoder_m
 
 
 def kinematic(body=None):
@@ -129,7 +129,8 @@ def test_with_no_friction_at_the_tip_it_goes_nowhere(in_bullet):
 
 def test_waving_the_arm_in_the_air_moves_nothing(in_bullet):
     robot = in_bullet()
-    lifted_m, _ = crawl(robot, [Move.RAISE, Move.RAISE])
+    crawl(robot, [Move.RAISE, Move.RAISE])
+    (lifted_m,) = robot.measures()
     for move in [Move.RETRACT, Move.RAISE, Move.EXTEND, Move.LOWER] * 5:
         robot.step(move)
     assert robot.measures()[0] == pytest.approx(lifted_m, abs=0.001)
