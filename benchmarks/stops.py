@@ -20,8 +20,8 @@ TRIES = 5
 def seconds_to_stop(mishap: Callable[..., None], rng: np.random.Generator) -> float:
     config = configure(Launch("pusher-pioneer"))
     _, driver, settings = config.serial
-    device = driver.stand_in(config.rig.body, config.rig.world, rng, driver.emulator_period_s)
-    emulator = driver.emulate(device, settings, rng)
+    device = config.rig.stand_in(rng, driver.emulator_period_s)
+    emulator = driver.emulate(device, config.rig.body, settings, rng)
     with serve_on_pty(emulator) as port, tempfile.TemporaryDirectory() as out:
         command = [*TRUNDLE, "train", "pusher-pioneer", "--port", port, "--yes", "--out", out]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:

@@ -84,8 +84,8 @@ def pioneer():
     config = configure(Launch("pusher-pioneer"))
     _, driver, serial = config.serial
     rng = np.random.default_rng(0)
-    device = driver.stand_in(config.rig.body, config.rig.world, rng, driver.emulator_period_s)
-    emulator = driver.emulate(device, serial, rng)
+    device = config.rig.stand_in(rng, driver.emulator_period_s)
+    emulator = driver.emulate(device, config.rig.body, serial, rng)
     with ExitStack() as stack:
         emulator.path = stack.enter_context(serve_on_pty(emulator))
         emulator.device = device

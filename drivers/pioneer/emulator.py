@@ -12,7 +12,7 @@ from trundle.drivers.pioneer.models import MODELS, SONAR_REACH_M
 from trundle.drivers.pioneer.motors import Motors
 from trundle.drivers.pioneer.protocol import HEADING_UNITS, MM_PER_M, Command, Config, Sip, wrapped
 from trundle.drivers.pioneer.settings import BAUD_RATES, PioneerSettings
-from trundle.robot.pusher import Base
+from trundle.robot.pusher import Base, Body
 from trundle.robot.pusher.reading import SONARS
 
 EMULATOR_PERIOD_S = 0.02
@@ -192,7 +192,9 @@ class PioneerEmulator:
         return self._rng.random() < self.corrupt_share
 
 
-def emulate(device: Base, settings: PioneerSettings, rng: np.random.Generator) -> PioneerEmulator:
+def emulate(
+    device: Base, body: Body, settings: PioneerSettings, rng: np.random.Generator
+) -> PioneerEmulator:
     """Put a Pioneer's firmware in front of `device`, which stays the caller's to close."""
     if device.period_s != EMULATOR_PERIOD_S:
         raise ValueError(

@@ -9,12 +9,13 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 from pydantic import Field, ValidationError, model_validator
 
 from trundle.controllers.contract import Recipe
+from trundle.drivers.driver import Driver, installed
 from trundle.launch.config import tables
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.plugins import find_class, name_of, recipe_for
 from trundle.launch.config.tables import Table
 from trundle.launch.rigs import RIGS, rig_named
-from trundle.launch.rigs.rig import Driver, Rig
+from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage.policy import Policy
 from trundle.robot.errors import InputError, unknown
 from trundle.robot.limits import Limits
@@ -23,6 +24,7 @@ from trundle.robot.settings import Settings
 MOST_STEPS = 10**15
 SECTIONS = ("robot", "world", "task", "controller", "train", "serial", "limits", "mock")
 
+T = TypeVar("T")
 SettingsT = TypeVar("SettingsT", bound=Settings)
 MakerT = TypeVar("MakerT", Recipe, Driver)
 
@@ -187,7 +189,7 @@ def _check_fits(controller: str, rig: Rig) -> None:
 
 def _serial(table: Table, rig: Rig) -> Chosen[Driver]:
     name = _name(table.get("driver", ""))
-    driver = _among("serial.driver", name, rig.drivers)
+    driver = _among("serial.driver", name, installed(rig.name)).load()
     return Chosen(name, driver, _section("serial", driver.settings, table, "driver"))
 
 
@@ -196,7 +198,7 @@ def _name(value: object) -> str:
     return name if ":" in name else name.lower()
 
 
-def _among(kind: str, name: str, known: Mapping[str, MakerT]) -> MakerT:
+def _among(kind: str, name: str, known: Mapping[str, T]) -> T:
     if name not in known:
         raise InputError(unknown(kind, name, known))
     return known[name]

@@ -11,9 +11,8 @@ from trundle.controllers.pusher.hand_coded import HAND_CODED
 from trundle.controllers.pusher.tables import HAMMING, MONOLITHIC, Q
 from trundle.controllers.pusher.task import TASK
 from trundle.controllers.random import RANDOM
-from trundle.drivers import pioneer
 from trundle.drivers.mock.pusher import MockPusher, Script
-from trundle.launch.rigs.rig import Driver, Outcome, Rig
+from trundle.launch.rigs.rig import Outcome, Rig
 from trundle.robot import Clock
 from trundle.robot.limits import Limits
 from trundle.robot.pusher import Base, Body, Move, PusherRobot
@@ -38,16 +37,6 @@ class PusherRig(Rig):
         "hand-coded": HAND_CODED,
         "random": RANDOM,
     }
-    drivers: ClassVar[dict[str, Driver]] = {
-        "pioneer": Driver(
-            settings=pioneer.PioneerSettings,
-            connect=pioneer.connect,
-            emulate=pioneer.emulate,
-            stand_in=PlanarBase,
-            emulator_period_s=pioneer.EMULATOR_PERIOD_S,
-            delay_s=0.5,
-        ),
-    }
     training: ClassVar[dict[str, int]] = {"steps": 2000, "trial_steps": 100}
     actions = tuple(move.name for move in Move)
     measures = ("path_m", "net_m")
@@ -70,6 +59,9 @@ class PusherRig(Rig):
 
     def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletBase:
         return BulletBase(self.body, self.world, rng, gui=gui, **timing)
+
+    def stand_in(self, rng: np.random.Generator, period_s: float) -> PlanarBase:
+        return PlanarBase(self.body, self.world, rng, period_s)
 
     def robot(self, device: Base, clock: Clock, scene: Any, limits: Limits | None) -> PusherRobot:
         return PusherRobot(device, self.body, clock, scene, limits)

@@ -1,7 +1,7 @@
 """What `launch` must know of a rig. Nothing else in `launch` knows any rig by name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -11,17 +11,6 @@ from trundle.robot import Clock, Robot
 from trundle.robot.interface import World
 from trundle.robot.limits import Limits
 from trundle.robot.settings import Settings
-
-
-class Driver(NamedTuple):
-    """A kind of serial robot."""
-
-    settings: type[Settings]
-    connect: Callable[..., Any]  # (port, body, clock, settings) to a device.
-    emulate: Callable[..., Any]  # (simulated device, settings, rng) to an emulator.
-    stand_in: Callable[..., Any]  # (body, world, rng, period_s) to a device that needs no PyBullet.
-    emulator_period_s: float  # Of the simulated device.
-    delay_s: float  # What the link and the sensors add to each decision.
 
 
 class Outcome(NamedTuple):
@@ -42,7 +31,6 @@ class Rig(ABC):
     task: ClassVar[Recipe]
     controllers: ClassVar[Mapping[str, Recipe]]  # The default comes first.
     unfit: ClassVar[Mapping[str, str]] = {}  # Why some other rig's controller will not do.
-    drivers: ClassVar[Mapping[str, Driver]] = {}
     training: ClassVar[Mapping[str, int]]  # The defaults of `[train]`.
     solvable: ClassVar[bool] = False  # Whether lasting a whole trial is the aim.
     actions: ClassVar[tuple[str, ...]]
@@ -64,6 +52,10 @@ class Rig(ABC):
     @abstractmethod
     def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> Any:
         """Return the device in PyBullet. `timing` may set its `period_s`."""
+
+    def stand_in(self, rng: np.random.Generator, period_s: float) -> Any:
+        """Return a device on the fast model's physics, for emulators where PyBullet is absent."""
+        raise NotImplementedError
 
     @abstractmethod
     def robot(self, device: Any, clock: Clock, scene: Any, limits: Limits | None) -> Robot[Any]:

@@ -60,9 +60,9 @@ def _connect_serial(
             scene = rig.bullet(streams.world, config.launch.gui, period_s=period_s)
         else:
             where = f"{name} emulator on planar physics"
-            scene = driver.stand_in(rig.body, rig.world, streams.world, period_s)
+            scene = rig.stand_in(streams.world, period_s)
         cleanup.callback(scene.close)
-        port = EmulatedPort(driver.emulate(scene, settings, streams.link), clock)
+        port = EmulatedPort(driver.emulate(scene, rig.body, settings, streams.link), clock)
     cleanup.callback(port.close)
     device = driver.connect(port, config.rig.body.within(config.limits), clock, settings)
     return Connection(config.rig.robot(device, clock, scene, config.limits), where, scene)

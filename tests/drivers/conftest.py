@@ -66,7 +66,7 @@ class Bench:
         self.settings = PioneerSettings(baud=baud, trust_bumpers=trust_bumpers, emulator=emulator)
         self.clock = SimulatedClock()
         self.device = device or IdealBase()
-        self.emulator = emulate(self.device, self.settings, np.random.default_rng(seed))
+        self.emulator = emulate(self.device, DX, self.settings, np.random.default_rng(seed))
         self.port = TappedPort(self.emulator, self.clock)
         self._decoder = FrameDecoder()
 

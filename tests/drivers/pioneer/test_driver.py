@@ -11,7 +11,7 @@ from trundle.drivers.pioneer.models import MODELS
 from trundle.drivers.pioneer.protocol import Command
 from trundle.drivers.transport import open_port
 from trundle.robot import LinkLost, NotArmedError, RealClock, RobotFault
-from trundle.robot.pusher import Move, PusherRobot
+from trundle.robot.pusher import Body, Move, PusherRobot
 from trundle.robot.pusher.reading import TURNS_RAD
 from trundle.sim.fast import PlanarBase
 from trundle.sim.room import Room
@@ -292,7 +292,7 @@ def test_a_robot_that_died_while_the_host_was_away_is_not_armed(bench):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pty")
 def test_the_driver_works_over_a_pty_until_the_cable_is_pulled(bench, dx):
-    emulator = emulate(bench.device, bench.settings, np.random.default_rng(0))
+    emulator = emulate(bench.device, Body(), bench.settings, np.random.default_rng(0))
     clock = RealClock()
     with serve_on_pty(emulator) as path:
         robot = PusherRobot(connect(open_port(path), dx, clock, bench.settings), dx, clock)

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from trundle.drivers.pioneer import PioneerSettings, emulate
 from trundle.drivers.pioneer.protocol import MOTORS_FLAG, Command, decode_subclass
+from trundle.robot.pusher import Body
 
 
 def keep_alive(bench, duration_s):
@@ -139,7 +140,7 @@ def test_commands_are_corrupted_too(make_bench):
 def test_a_device_with_another_period_is_refused(bench):
     bench.device.period_s = 0.1
     with pytest.raises(ValueError, match="EMULATOR_PERIOD_S"):
-        emulate(bench.device, bench.settings, np.random.default_rng(0))
+        emulate(bench.device, Body(), bench.settings, np.random.default_rng(0))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,23 @@
+"""What a kind of serial robot must offer, and where Trundle finds it."""
+
+from collections.abc import Callable
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, NamedTuple
+
+from trundle.robot.settings import Settings
+
+
+class Driver(NamedTuple):
+    """Register one under the entry-point group `trundle.drivers.<rig>`."""
+
+    settings: type[Settings]  # The `[serial]` section, without its `driver` key.
+    connect: Callable[..., Any]  # (port, body, clock, settings) to a device, with its motors off.
+    emulate: Callable[..., Any]  # (simulated device, body, settings, rng) to an `Emulator`.
+    emulator_period_s: float  # Of that simulated device.
+    delay_s: float  # What the link and the sensors add to each decision.
+    stop_bytes: bytes = b""  # Stop a robot whose firmware would not stop it by itself in time.
+
+
+def installed(rig: str) -> dict[str, EntryPoint]:
+    """Return the drivers for a rig by name. None is imported until it is loaded."""
+    return {entry.name: entry for entry in entry_points(group=f"trundle.drivers.{rig}")}
