@@ -99,6 +99,66 @@ def test_corruption_drops_inserts_and_flips():
     assert b"frame" not in damaged
 
 
+def echoes_of(words, seed, **faults):
+    emulator, clock = Shouter(), SimulatedClock()
+    emulator.faults = Faults(**faults)
+    port = EmulatedPort(emulator, clock, np.random.default_rng(seed))
+    answers = []
+    for _ in range(words):
+        port.write(b"HELLO")
+        clock.sleep(1)
+        answers.append(port.read())
+    return answers
+
+
+@pytest.mark.parametrize("fault", ["drop_share", "corrupt_share"])
+def test_a_share_of_bursts_is_spoiled_in_each_direction_as_the_seed_says(fault):
+    answers = echoes_of(500, 0, **{fault: 0.3})
+    assert answers.count(b"HELLO") / 500 == pytest.approx(0.7**2, abs=0.07)
+    assert (b"" in answers) == (fault == "drop_share")
+    assert answers == echoes_of(500, 0, **{fault: 0.3}) != echoes_of(500, 1, **{fault: 0.3})
+
+
+def test_a_delay_is_added_each_way_and_nothing_overtakes_or_recalls_it(line):
+    emulator, clock, port = line
+    emulator.faults.delay_s = 0.1
+    port.write(b"a")
+    clock.sleep(0.201)
+    assert port.read() == b""
+    clock.sleep(0.002)
+    assert port.read() == b"A"
+    port.write(b"b")
+    clock.sleep(0.05)
+    emulator.faults.delay_s = 0
+    port.discard_unsent()
+    port.write(b"c")
+    clock.sleep(1)
+    assert port.read() == b"BC"
+
+
+def test_an_unplugged_cable_fails_every_call_and_loses_what_it_carried(line):
+    emulator, clock, port = line
+    port.write(b"lost")
+    emulator.faults.unplugged = True
+    clock.sleep(1)
+    for call in (port.read, port.discard_unsent, lambda: port.write(b"x")):
+        with pytest.raises(LinkLost, match="unplugged"):
+            call()
+    emulator.faults.unplugged = False
+    port.write(b"back")
+    clock.sleep(1)
+    assert port.read() == b"BACK"
+
+
+@needs_pty
+def test_unplugging_takes_the_pty_away(wait_until):
+    emulator = Shouter()
+    with serve_on_pty(emulator) as path, closing(open_port(path)) as port:
+        emulator.faults.unplugged = True
+        with pytest.raises(LinkLost):
+            wait_until(port.read, patience_s=20)
+
+
 @needs_pty
 def test_a_pty_serves_one_client_after_another(first_read):
     with serve_on_pty(Shouter()) as path:
