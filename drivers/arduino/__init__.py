@@ -1,0 +1,1 @@
+"""Three rigs on one Arduino firmware, and an emulator of it."""
