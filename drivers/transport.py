@@ -1,14 +1,16 @@
 """Bytes to and from a serial device. This is the only module that touches pyserial."""
 
 import errno
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Protocol
-
-import serial
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from trundle.robot.errors import InputError, LinkLost
+
+if TYPE_CHECKING:
+    from serial import Serial
 
 BITS_PER_BYTE = 10  # 8N1: a start bit, eight data bits and a stop bit.
 READ_BYTES = 4096
@@ -44,21 +46,72 @@ class Port(Protocol):
         """Let go of the line, dropping what is still queued. Closing twice is harmless."""
 
 
+class PortInfo(NamedTuple):
+    device: str
+    description: str
+    usb_identity: str | None  # Vendor, product and, where the adapter has one, serial number.
+
+
 def wire_time_s(size_bytes: int, baud: int) -> float:
     return size_bytes * BITS_PER_BYTE / baud
 
 
 def open_port(url: str) -> Port:
     """Open a device path or a pyserial URL, and lock out other programs that ask for the lock."""
+    with _needing_pyserial():
+        from serial import serial_for_url
     try:
-        line = serial.serial_for_url(url, timeout=0, write_timeout=WRITE_DEADLINE_S, exclusive=True)
+        line = serial_for_url(url, timeout=0, write_timeout=WRITE_DEADLINE_S, exclusive=True)
     except (*_PORT_ERRORS, *_URL_ERRORS) as error:
         raise InputError(f"cannot open the port '{url}': {_advice(url, error)}") from error
     return _SerialPort(url, line)
 
 
+def list_ports() -> list[PortInfo]:
+    """Return this machine's serial ports. None is opened."""
+    with _needing_pyserial():
+        from serial.tools.list_ports import comports
+    return [
+        PortInfo(
+            port.device,
+            port.description,
+            f"{port.vid:04x}:{port.pid:04x} {port.serial_number or ''}".strip()
+            if port.vid
+            else None,
+        )
+        for port in sorted(comports())
+    ]
+
+
+def usb_identity(url: str) -> str | None:
+    """Return the identity of the USB adapter behind a device's name, or a link to it."""
+    names = (url, os.path.realpath(url))
+    return next((port.usb_identity for port in list_ports() if port.device in names), None)
+
+
+def find_again(url: str, identity: str) -> str:
+    """Return `url`, unless it has vanished and exactly one port has the identity that it had."""
+    if "://" in url or os.path.exists(url) or usb_identity(url):
+        return url
+    found = [port.device for port in list_ports() if port.usb_identity == identity]
+    return found[0] if len(found) == 1 else url
+
+
+@contextmanager
+def _needing_pyserial() -> Iterator[None]:
+    """pyserial is imported on use, so that a namesake breaks nothing but real ports."""
+    try:
+        yield
+    except ImportError as error:
+        namesake = getattr(sys.modules.get("serial"), "__file__", None) or error
+        raise InputError(
+            f"`import serial` does not give pyserial ({namesake}). Rename any serial.py of your "
+            "own, or run `pip uninstall serial` and then `pip install --force-reinstall pyserial`."
+        ) from None
+
+
 class _SerialPort:
-    def __init__(self, url: str, line: serial.Serial) -> None:
+    def __init__(self, url: str, line: "Serial") -> None:
         self._url = url
         self._line = line
 
@@ -104,10 +157,7 @@ def _advice(url: str, error: BaseException) -> str:
     if "://" in url:
         return "that is not a usable pyserial URL. Write it like socket://HOST:PORT."
     if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO):
-        return (
-            "it does not exist. Plug the adapter in, and find its name with "
-            "`python -m serial.tools.list_ports`."
-        )
+        return "it does not exist. Plug the adapter in, and find its name with `trundle ports`."
     if code in (errno.EAGAIN, errno.EBUSY):
         return "it is busy. Close the serial monitor or the earlier run that holds it."
     if code in (errno.EACCES, errno.EPERM):

@@ -39,6 +39,7 @@ class Robot(ABC, Generic[ReadingT]):
         self._halted = False
         self._closed = False
         self._busy = Lock()
+        self.on_request: Callable[[str], None] = lambda request: None  # Tells the operator.
 
     def __enter__(self) -> Self:
         return self
@@ -121,6 +122,13 @@ class Robot(ABC, Generic[ReadingT]):
     def _check_not_halted(self) -> None:
         if self._halted:
             raise Halted("the robot was halted. Call arm() to go on.")
+
+    def _await_operator(self, request: str, done: Callable[[], bool]) -> None:
+        """Ask for a helping hand, and idle for as long as it takes. A halt ends the wait."""
+        self.on_request(request)
+        while not done():
+            self._check_not_halted()
+            self._idle()
 
     def _powered(self, work: Callable[..., T], *args: Any) -> T:
         if not self._armed and not self._closed:

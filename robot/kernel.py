@@ -8,11 +8,14 @@ cost, and a changed setting never recompiles. `native` turns a part into machine
 
 import hashlib
 import inspect
+import logging
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
@@ -195,9 +198,26 @@ def _compile(function: Any, label: str, *arg_types: Any) -> Any:
     name = f"{label}_{hashlib.sha256(key.encode()).hexdigest()[:20]}"
     if name not in _compiled:
         function.__name__ = function.__qualname__ = name
-        options = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-        _compiled[name] = numba.njit(arg_types, **options)(function)
+        _compiled[name] = _through_cache(numba.njit(nogil=True, **_CALLED)(function), arg_types)
     return _compiled[name]
+
+
+def _through_cache(dispatcher: Any, arg_types: tuple[Any, ...]) -> Any:
+    """Compile for these types only. The cache saves time, and is never needed."""
+    with suppress(RuntimeError):  # Neither the package nor the user's cache folder is writable.
+        dispatcher.enable_caching()
+    try:
+        dispatcher.compile(arg_types)
+    except (EOFError, UnpicklingError):
+        logging.getLogger(__name__).warning(
+            "The compile cache in %s is damaged, and is being rebuilt. "
+            "If this happens again, delete that folder and check the disk.",
+            dispatcher.stats.cache_path,
+        )
+        dispatcher.recompile()  # Empties this function's part of the cache.
+        dispatcher.compile(arg_types)
+    dispatcher.disable_compile()
+    return dispatcher
 
 
 def _classes_in(kind: Any) -> Iterator[type]:

@@ -65,6 +65,8 @@ def _perform(
         session.interrupt_trial()
     if not connection.model:  # A model has no motors, and is better stopped between slices.
         signals.halt = robot.halt
+    if launch.on_hardware:
+        robot.on_request = operator.say
     status = Status(
         title=f"{'training' if job.learning else 'scoring'} in {connection.where}",
         share_done=lambda: max(counts.steps() / job.goal.steps, counts.trials() / job.goal.trials),
