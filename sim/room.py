@@ -3,8 +3,11 @@
 The origin is the middle of the room. x runs along its length and y along its width.
 """
 
+import math
+
 from pydantic import Field
 
+from trundle.robot.pusher import Body
 from trundle.robot.settings import Settings
 
 GRAVITY_M_PER_S2 = 9.81
@@ -33,6 +36,16 @@ class Room(Settings):
     floor_friction: float = Field(0.5, ge=0.01, le=2)  # Of a box on the floor.
     contact_friction: float = Field(0.25, ge=0, le=2)  # Between robot, boxes and walls.
     wall_margin_m: float = Field(0.7, ge=0)  # No box's centre starts closer to a wall.
+
+    # What light sensors see, as a share of the brightness that they were calibrated on.
+    box_reflectance: float = Field(1, ge=0.001, le=10)
+    wall_reflectance: float = Field(1, ge=0.001, le=10)  # Of the obstacles too.
+
+    def range_scales(self, body: Body) -> tuple[float, float]:
+        """Return how many times as far as it is a box seems to the robot, and a wall."""
+        if body.sensor == "sonar":
+            return 1.0, 1.0
+        return 1 / math.sqrt(self.box_reflectance), 1 / math.sqrt(self.wall_reflectance)
 
     @property
     def box_friction_n(self) -> float:

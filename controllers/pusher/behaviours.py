@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from trundle.controllers.subsumption import Behaviour
 from trundle.robot.kernel import kernel, part
-from trundle.robot.pusher import Reading
+from trundle.robot.pusher import Body, Reading
 from trundle.robot.pusher.reading import CENTRE, FORWARD, FRONT
 
 
@@ -21,13 +21,14 @@ def advanced(reading: Reading) -> bool:
 @part
 class Finder(NamedTuple):
     literal: bool
+    front: int = FRONT  # The front slots that hold a sonar.
 
     def applies(self, reading: Reading) -> bool:
         return True
 
     def reward(self, before: Reading, after: Reading) -> float:
         if self.literal:
-            return 3.0 if after.near_bits & FRONT == FRONT else -1.0
+            return 3.0 if after.near_bits & self.front == self.front else -1.0
         if after.near_bits & CENTRE:
             return 3.0 if advanced(after) else 0.0
         return -1.0 if before.near_bits & CENTRE else 0.0
@@ -65,3 +66,9 @@ BEHAVIOURS: dict[str, Callable[[bool], Behaviour]] = {
     "pusher": Pusher,
     "finder": Finder,
 }
+
+
+def built_in(name: str, literal: bool, body: Body) -> Behaviour:
+    if name == "finder":
+        return Finder(literal, FRONT & body.filled_bits or FRONT)  # With none, it never pays.
+    return BEHAVIOURS[name](literal)

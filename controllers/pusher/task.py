@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import Field, field_validator
 
 from trundle.controllers.contract import Problem, Recipe
-from trundle.controllers.pusher.behaviours import BEHAVIOURS, advanced
+from trundle.controllers.pusher.behaviours import BEHAVIOURS, advanced, built_in
 from trundle.controllers.pusher.states import STATES, state_of
 from trundle.controllers.subsumption import Layer, layers
 from trundle.robot.errors import unknown
@@ -71,7 +71,7 @@ def _build(
 ) -> tuple[PusherTask, Problem]:
     literal = settings.rewards == "literal"
     behaviours = [
-        BEHAVIOURS[name](literal) if name in BEHAVIOURS else plug_in(name, "applies", "reward")
+        built_in(name, literal, body) if name in BEHAVIOURS else plug_in(name, "applies", "reward")
         for name in settings.behaviours
     ]
     problem = Problem(len(Move), STATES, settings.behaviours, body)

@@ -9,19 +9,20 @@ from pydantic import Field, model_validator
 
 from trundle.drivers.mock.record import record
 from trundle.robot.clock import Clock, SimulatedClock
+from trundle.robot.errors import InputError
 from trundle.robot.interface import checked_action
 from trundle.robot.pusher import Base, Body, Echoes, Move, Odometry, PusherRobot, Reading
-from trundle.robot.pusher.reading import SONARS
+from trundle.robot.pusher.reading import CENTRE, SONARS
 from trundle.robot.settings import Settings
 
 Range = Annotated[float, Field(ge=0, allow_inf_nan=True)]
 
 
 class Cue(Settings):
-    """One scripted reading. Give the sonars as `gates` or as `ranges_m`, from left to right."""
+    """One scripted reading. Give the body's sonars as `gates` or as `ranges_m`, left to right."""
 
-    gates: str | None = Field(None, pattern=r"(?i)^[NF.]{8}$")  # NEAR, FAR or nothing.
-    ranges_m: tuple[Range, ...] | None = Field(None, min_length=SONARS, max_length=SONARS)
+    gates: str | None = Field(None, pattern=r"(?i)^[NF.]{1,8}$")  # NEAR, FAR or nothing.
+    ranges_m: tuple[Range, ...] | None = Field(None, min_length=1, max_length=SONARS)
     bump: bool = False
     stuck: bool = False  # The wheels are blocked during the move that leads to this reading.
 
@@ -31,14 +32,28 @@ class Cue(Settings):
             raise ValueError("give gates or ranges_m, not both")
         return self
 
+    def check_fits(self, body: Body) -> None:
+        given = len(self.gates or self.ranges_m or body.sonars)
+        if given != len(body.sonars):
+            raise InputError(
+                f"a cue has {given} sonars, but robot.sonars lists {len(body.sonars)}. "
+                "Give one gate or range for each."
+            )
+        if self.stuck and not body.encoders:
+            raise InputError(
+                "a cue has stuck = true, but without encoders STUCK comes from the ranges. "
+                "Repeat the ranges of the cue before it instead."
+            )
+
     def ranges_on(self, body: Body) -> tuple[float, ...]:
         if self.ranges_m:
             return self.ranges_m
         near_m = (max(body.sonar_min_m, body.bump_range_m) + body.near_m) / 2
         distances_m = {"N": near_m, "F": (body.near_m + body.far_m) / 2, ".": math.inf}
-        ranges_m = [distances_m[gate] for gate in (self.gates or "." * SONARS).upper()]
+        ranges_m = [distances_m[gate] for gate in (self.gates or "." * len(body.sonars)).upper()]
         if self.bump and body.bump == "sonar":
-            ranges_m[SONARS // 2] = body.sonar_min_m
+            middle = [sonar for slot, sonar in enumerate(body.slots) if CENTRE >> slot & 1]
+            ranges_m[max(sonar for sonar in middle if sonar is not None)] = body.sonar_min_m
         return tuple(ranges_m)
 
 
@@ -55,6 +70,8 @@ class MockPusher(PusherRobot):
         self, cues: Sequence[Cue] = (), body: Body | None = None, clock: Clock | None = None
     ) -> None:
         body = body or Body()
+        for cue in cues:
+            cue.check_fits(body)
         self._wheelbase = _ScriptedBase(body)
         super().__init__(self._wheelbase, body, clock or SimulatedClock())
         self._cues = cycle(cues or [Cue()])

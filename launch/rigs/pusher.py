@@ -16,8 +16,10 @@ from trundle.launch.rigs.rig import Outcome, Rig
 from trundle.robot import Clock
 from trundle.robot.limits import Limits
 from trundle.robot.pusher import Base, Body, Move, PusherRobot
+from trundle.robot.pusher.progress import progress
 from trundle.sim.bullet import BulletBase
 from trundle.sim.fast import PlanarBase, PlanarPusher, planar_pusher
+from trundle.sim.fast.pusher import WithoutEncoders
 from trundle.sim.floor import places, plan
 from trundle.sim.room import Room
 
@@ -54,8 +56,9 @@ class PusherRig(Rig):
         ramps_s = body.speed_m_per_s / body.acceleration_m_per_s2
         return body.step_m / body.speed_m_per_s + ramps_s
 
-    def model(self, rng: np.random.Generator) -> PlanarPusher:
-        return planar_pusher(self.body, self.world, rng)
+    def model(self, rng: np.random.Generator) -> PlanarPusher | WithoutEncoders:
+        pusher = planar_pusher(self.body, self.world, rng)
+        return pusher if self.body.encoders else WithoutEncoders(pusher, progress(self.body))
 
     def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletBase:
         return BulletBase(self.body, self.world, rng, gui=gui, **timing)

@@ -1,4 +1,4 @@
-"""The box-pusher: eight sonars, BUMP and STUCK in; five moves out."""
+"""The box-pusher: up to eight sonars, BUMP and STUCK in; five moves out."""
 
 from trundle.robot.pusher.base import Base, Echoes, Odometry, Scene
 from trundle.robot.pusher.body import Body, Sonar

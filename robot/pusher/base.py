@@ -8,7 +8,10 @@ from trundle.robot.device import Device
 
 
 class Odometry(NamedTuple):
-    """What the wheels report. Travel and heading add up without wrapping, from any origin."""
+    """What the wheels report. Travel and heading add up without wrapping, from any origin.
+
+    On a body without encoders they are not used: the robot reckons them from its setpoints.
+    """
 
     time_s: float  # On the same clock as `Echoes.oldest_s`.
     travel_m: float
@@ -16,6 +19,7 @@ class Odometry(NamedTuple):
     moving: bool
     stalled: bool = False  # The motor controller's own verdict, where it gives one.
     battery_v: float = math.inf
+    interrupted: bool = False  # The guardian stopped the wheels during this tick.
 
     def after(self, duration_s: float, made_m: float, turned_rad: float) -> "Odometry":
         """Return the odometry of an ideal base that moved by this much."""
@@ -28,7 +32,7 @@ class Odometry(NamedTuple):
 
 
 class Echoes(NamedTuple):
-    """The latest range of each sonar, left to right, and the bumper."""
+    """The latest range of each of the body's sonars, left to right, and the bumper."""
 
     oldest_s: float  # No range was taken before this. Minus infinity until all have reported.
     ranges_m: tuple[float, ...]  # Infinite where no echo came.

@@ -4,13 +4,15 @@ x is forward and y is left, from the middle of the axle. Angles are counter-cloc
 """
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from trundle.robot.limits import Limits
-from trundle.robot.pusher.reading import SONARS, Gates, Move
+from trundle.robot.pusher.reading import CENTRE, SONARS, Gates, Move
+from trundle.robot.pusher.slots import seated
 from trundle.robot.settings import Settings
 
 BUMPER_REACH_M = 0.01
@@ -44,6 +46,11 @@ class Body(Settings):
     turn_deg_per_s: float = Field(120, ge=5, le=360)
     turn_deg_per_s2: float = Field(1200, ge=10, le=3600)
 
+    encoders: bool = True  # Without them moves are timed, and STUCK comes from the ranges.
+    contact_limit_s: float = Field(4, gt=0, le=60)  # Without them: of driving with BUMP on.
+
+    # A light sensor measures reflection. Its "range" is that of a box which would look as bright.
+    sensor: Literal["sonar", "light"] = "sonar"
     sonars: tuple[Sonar, ...] = tuple(
         Sonar(angle_deg=angle) for angle in (105, 75, 30, 10, -10, -30, -75, -105)
     )
@@ -55,13 +62,13 @@ class Body(Settings):
 
     bump: Literal["bumper", "sonar"] = "bumper"
     bump_arc_deg: float = Field(60, gt=0, le=90)  # Of a bumper, either side of the heading.
-    bump_range_m: float = Field(0.05, gt=0)  # With bump = "sonar": for the two middle sonars.
+    bump_range_m: float = Field(0.05, gt=0)  # With bump = "sonar": for the middle sonars.
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         angles = [sonar.angle_deg for sonar in self.sonars]
-        if len(angles) != SONARS or any(left <= right for left, right in pairwise(angles)):
-            raise ValueError(f"list {SONARS} sonars from left to right, by falling angle_deg")
+        if not 0 < len(angles) <= SONARS or any(left <= right for left, right in pairwise(angles)):
+            raise ValueError(f"list 1 to {SONARS} sonars from left to right, by falling angle_deg")
         if self.tail_m > self.radius_m:
             raise ValueError("tail_m may be at most radius_m. Shorten the tail.")
         if not self.sonar_min_m < self.near_m < self.far_m <= self.sonar_max_m:
@@ -71,7 +78,22 @@ class Body(Settings):
             )
         if self.bump == "sonar" and self.bump_range_m <= self.sonar_min_m:
             raise ValueError("BUMP could never come on. Set bump_range_m above sonar_min_m.")
+        if self.bump == "sonar" and not self.filled_bits & CENTRE:
+            raise ValueError("BUMP could never come on. Point a sonar ahead, or fit a bumper.")
         return self
+
+    @property
+    def slots(self) -> tuple[int | None, ...]:
+        """Which of `sonars` fills each of a reading's eight slots, if any does."""
+        return seated(tuple(sonar.angle_deg for sonar in self.sonars))
+
+    @property
+    def filled_bits(self) -> int:
+        return sum(1 << slot for slot, sonar in enumerate(self.slots) if sonar is not None)
+
+    def in_slots(self, ranges_m: Sequence[float]) -> tuple[float, ...]:
+        """Spread one range for each sonar over a reading's slots."""
+        return tuple(math.inf if sonar is None else ranges_m[sonar] for sonar in self.slots)
 
     @property
     def symmetric(self) -> bool:
@@ -114,4 +136,8 @@ class Body(Settings):
             "robot.sonars": [sonar.angle_deg for sonar in self.sonars],
             "robot.bump": self.bump,
             f"robot.{reach}": getattr(self, reach),
+            # None for the usual robot, which is what a policy without these keys was learned on.
+            "robot.sensor": None if self.sensor == "sonar" else self.sensor,
+            "robot.encoders": None if self.encoders else False,
+            "robot.contact_limit_s": None if self.encoders else self.contact_limit_s,
         }

@@ -28,15 +28,18 @@ TURNS_RAD = tuple(math.radians(degrees) for degrees in (0, 22, -22, 45, -45))
 
 
 class Reading(NamedTuple):
-    """What the robot senses at rest after a move. Sonar 0 is the leftmost, and is bit 0."""
+    """What the robot senses at rest after a move.
 
-    ranges_m: tuple[float, ...]  # From each transducer; infinite where no echo came.
+    It has eight slots for sonars, filled as `Body.slots` says. Slot 0 is the leftmost, and bit 0.
+    """
+
+    ranges_m: tuple[float, ...]  # From each transducer; infinite for no echo or no sonar.
     near_bits: int
     far_bits: int
     bump: bool
     stuck: bool
     action: int  # The move really applied; NO_MOVE at the start of a trial.
-    travel_m: float  # Forward, by the wheels, during that move.
+    travel_m: float  # Forward during that move: by the encoders, or else as commanded.
 
     @property
     def near(self) -> tuple[bool, ...]:

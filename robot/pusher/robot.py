@@ -9,7 +9,9 @@ from trundle.robot.interface import Robot, checked_action
 from trundle.robot.limits import Limits
 from trundle.robot.pusher.base import Base, Echoes, Scene
 from trundle.robot.pusher.body import Body
+from trundle.robot.pusher.progress import progress
 from trundle.robot.pusher.reading import FORWARD, NO_MOVE, TURNS_RAD, Move, Reading, is_stuck
+from trundle.robot.pusher.stalls import Stalls
 from trundle.robot.pusher.wheels import Wheels
 
 SWEEP_TIMEOUT_S = 3.0
@@ -19,7 +21,7 @@ class PusherRobot(Robot[Reading]):
     """Carries out each move, then waits for sonar ranges taken after it.
 
     Without a `scene` the robot is in a real room: it is never put anywhere, and the boxes' path is
-    estimated as the distance driven with BUMP on.
+    estimated as the distance driven with BUMP on. Without encoders there is no such estimate.
     """
 
     def __init__(
@@ -35,6 +37,8 @@ class PusherRobot(Robot[Reading]):
         self._body = body
         self._scene = scene
         self._gates = body.gates()
+        self._progress = None if body.encoders else progress(body)
+        self._stalls = Stalls(body, base.period_s)
         self._pacer = Pacer(clock, base.period_s)
         self._wheels = Wheels(base, body, self._pacer, limits, self._check_tick)
         self._most_winding_rad = math.radians(limits.net_rotation_deg) if limits else math.inf
@@ -52,7 +56,9 @@ class PusherRobot(Robot[Reading]):
         return self._reading or self.reset()
 
     def measures(self) -> tuple[float, float]:
-        return self._scene.measures() if self._scene else (self._pushed_m, math.nan)
+        if self._scene:
+            return self._scene.measures()
+        return self._pushed_m if self._body.encoders else math.nan, math.nan
 
     def health(self) -> dict[str, float]:
         cable = {"wound_deg": round(math.degrees(self._wound_rad()))} if self._limits else {}
@@ -80,8 +86,10 @@ class PusherRobot(Robot[Reading]):
         reading = self._sense(move, stuck, travel_m)
         if self._scene:
             self._scene.track()
-        elif was_touching and reading.bump and not stuck:
+        elif was_touching and reading.bump and not reading.stuck:
             self._pushed_m += travel_m
+        if self._limits and not self._scene:  # A simulator frees the robot at the next trial.
+            self._stalls.check_move(reading)
         return reading
 
     def _drive(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
@@ -89,7 +97,13 @@ class PusherRobot(Robot[Reading]):
         wound_rad = self._wound_rad()
         if abs(wound_rad) >= self._most_winding_rad and wound_rad * turn_rad_per_s > 0:
             raise RobotFault("the cable is wound to limits.net_rotation_deg. Turn the other way.")
+        before = self._wheels.odometry
         self._wheels.tick(speed_m_per_s, turn_rad_per_s)
+        if self._body.encoders:
+            self._stalls.check_wheels(self._wheels.speeds, before, self._wheels.odometry)
+        else:
+            touching = self._reading_of(self._base.echoes(), NO_MOVE, False, 0.0).bump
+            self._stalls.check_contact(touching and speed_m_per_s > 0)
 
     def _wound_rad(self) -> float:
         return self._wheels.odometry.heading_rad - self._unwound_rad
@@ -102,11 +116,22 @@ class PusherRobot(Robot[Reading]):
         return angle_rad
 
     def _sense(self, move: int, stuck: bool, travel_m: float) -> Reading:
-        _, ranges_m, bumper = self._fresh_echoes()
+        reading = self._reading_of(self._fresh_echoes(), move, stuck, travel_m)
+        if self._progress:
+            reading = reading._replace(stuck=self._progress.is_stuck(reading))
+        self._reading = reading
+        return reading
+
+    def _reading_of(self, echoes: Echoes, move: int, stuck: bool, travel_m: float) -> Reading:
+        _, ranges_m, bumper = echoes
+        if len(ranges_m) != len(self._body.sonars):
+            raise RobotFault(
+                f"the robot gave {len(ranges_m)} ranges, but robot.sonars lists "
+                f"{len(self._body.sonars)}. List the sonars that it has."
+            )
         if not all(range_m >= 0 for range_m in ranges_m):  # Also catches NaN.
             raise RobotFault(f"the sonars gave impossible ranges, {ranges_m}. Check their wiring.")
-        self._reading = self._gates.reading(ranges_m, bumper, stuck, move, travel_m)
-        return self._reading
+        return self._gates.reading(self._body.in_slots(ranges_m), bumper, stuck, move, travel_m)
 
     def _fresh_echoes(self) -> Echoes:
         at_rest_s = self._wheels.odometry.time_s
@@ -130,6 +155,7 @@ class PusherRobot(Robot[Reading]):
 
     def _enable(self) -> None:
         self._wheels.forget_speeds()
+        self._stalls.forget()
         self._idle()
         self._wheels.check_battery()
         self._base.enable()

@@ -1,4 +1,4 @@
-"""Steers a base through one move, on its odometry and within its limits."""
+"""Steers a base through one move, on its odometry or by the clock, within its limits."""
 
 import math
 from collections.abc import Callable
@@ -33,31 +33,40 @@ class Wheels:
         self, base: Base, body: Body, pacer: Pacer, limits: Limits | None, check: Callable[[], None]
     ) -> None:
         self._base = base
+        self._timed = not body.encoders
         self._pacer = pacer
         self._check = check
         self._lowest_battery_v = limits.battery_v if limits else 0.0
         top_m_per_s = min(body.speed_m_per_s, limits.speed_m_per_s if limits else math.inf)
         self._straight = Axis(top_m_per_s, body.acceleration_m_per_s2, 0.05 * body.step_m)
         self._turning = Axis(*map(math.radians, (body.turn_deg_per_s, body.turn_deg_per_s2, 1.5)))
-        self._speeds = (0.0, 0.0)
+        self.speeds = (0.0, 0.0)
         self.odometry = base.odometry()
 
     def tick(self, speed_m_per_s: float = 0.0, turn_rad_per_s: float = 0.0) -> None:
         """Drive for one period."""
         self._check()
         period_s, straight, turning = self._base.period_s, self._straight, self._turning
-        speed, turn = self._speeds
-        self._speeds = (
+        speed, turn = self.speeds
+        self.speeds = (
             limited(speed_m_per_s, speed, straight.top_speed, straight.acceleration * period_s),
             limited(turn_rad_per_s, turn, turning.top_speed, turning.acceleration * period_s),
         )
-        self._base.drive(*self._speeds)
+        self._base.drive(*self.speeds)
         self._pacer.wait()
-        self.odometry = self._base.odometry()
+        before, self.odometry = self.odometry, self._base.odometry()
+        if self._timed:
+            speed, turn = self.speeds
+            self.odometry = self.odometry._replace(
+                travel_m=before.travel_m + speed * period_s,
+                heading_rad=before.heading_rad + turn * period_s,
+            )
+        if self.odometry.interrupted:
+            self.forget_speeds()
 
     def forget_speeds(self) -> None:
         """Make the next setpoint rise from rest."""
-        self._speeds = (0.0, 0.0)
+        self.speeds = (0.0, 0.0)
 
     def check_battery(self) -> None:
         if self.odometry.battery_v < self._lowest_battery_v:
@@ -104,10 +113,12 @@ class Wheels:
         patience_s = response_s + period_s + axis.top_speed / axis.acceleration / 2
         expected, mark, waited_s = 0.0, 0.0, 0.0
         while (remaining := goal - made()) > axis.tolerance:
-            speed = axis.speed_for(remaining, response_s)
+            # A timed move does not creep up to its goal: on little power, motors do not turn.
+            speed = remaining / period_s if self._timed else axis.speed_for(remaining, response_s)
+            speed = min(speed, axis.top_speed)
             drive(speed)
             expected, waited_s = expected + speed * period_s, waited_s + period_s
-            if made() - mark >= expected / 10:
+            if self._timed or self.odometry.interrupted or made() - mark >= expected / 10:
                 expected, mark, waited_s = 0.0, made(), 0.0
             elif waited_s >= patience_s or self.odometry.stalled:
                 break

@@ -52,6 +52,9 @@ class Arena:
         self._boxes = {self._add_box(room): rect for rect in rects[: room.boxes]}
         self.solids = {*self._boxes, *map(self._add_fixture, rects[room.boxes :])}
 
+    def is_box(self, solid: int) -> bool:
+        return solid in self._boxes
+
     def place_boxes(self) -> None:
         """Put the boxes where the floor plan has them, at rest."""
         for box, rect in self._boxes.items():

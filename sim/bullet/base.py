@@ -38,7 +38,7 @@ class BulletBase(Base):
         self.client.aim_camera(0.75 * max(room.length_m, room.width_m), pitch_deg=-65)
         self._arena = Arena(self.client, room, self.floor.rects, body.radius_m)
         self._chassis = Chassis(self.client, body, self._arena)
-        self._sonars = SonarRing(self.client, body, self._arena.push_height_m)
+        self._sonars = SonarRing(self.client, body, room, self._arena)
         self._disabled = False
         self.lay_out()
 

@@ -5,25 +5,28 @@ import math
 import numpy as np
 
 from trundle.robot.pusher import Body
-from trundle.robot.pusher.reading import SONARS
-from trundle.sim.bullet.arena import Layer
+from trundle.sim.bullet.arena import Arena, Layer
 from trundle.sim.bullet.client import Client
+from trundle.sim.room import Room
 
 
 class SonarRing:
-    def __init__(self, client: Client, body: Body, height_m: float) -> None:
+    def __init__(self, client: Client, body: Body, room: Room, arena: Arena) -> None:
         self._client = client
-        self._height_m = height_m
-        self._min_m = body.sonar_min_m
+        self._height_m = arena.push_height_m
+        self._min_m, self._max_m = body.sonar_min_m, body.sonar_max_m
+        box, wall = room.range_scales(body)
+        self._scales = {solid: box if arena.is_box(solid) else wall for solid in arena.solids}
+        reach_m = body.sonar_max_m / min(box, wall)
         # A ray misses a solid that it starts in, and a robot sinks a little into what it pushes.
         # So each ray starts behind its transducer.
         self._run_up_m = body.radius_m / 8
-        self._length_m = self._run_up_m + body.sonar_max_m
+        self._length_m = self._run_up_m + reach_m
         x, y, angle = np.array(body.sonar_rays()).T
         self._starts_and_ends = np.array(
             [
                 np.column_stack([x + out_m * np.cos(angle), y + out_m * np.sin(angle)])
-                for out_m in (-self._run_up_m, body.sonar_max_m)
+                for out_m in (-self._run_up_m, reach_m)
             ]
         )
 
@@ -35,7 +38,10 @@ class SonarRing:
             starts, ends, collisionFilterMask=Layer.BOX | Layer.FIXTURE
         )
         hits_m = [
-            share * self._length_m - self._run_up_m if solid >= 0 else math.inf
+            (share * self._length_m - self._run_up_m) * self._scales[solid]
+            if solid >= 0
+            else math.inf
             for solid, _, share, _, _ in hits
         ]
-        return tuple(max(min(hits_m[3 * i : 3 * i + 3]), self._min_m) for i in range(SONARS))
+        nearest_m = (min(hits_m[first : first + 3]) for first in range(0, len(hits_m), 3))
+        return tuple(max(m, self._min_m) if m <= self._max_m else math.inf for m in nearest_m)

@@ -16,6 +16,7 @@ class PlanarBase(Base):
     ) -> None:
         self.period_s = self.response_s = period_s
         self._model = native(planar_pusher(body, room, rng))
+        self._slots = [body.slots.index(sonar) for sonar in range(len(body.sonars))]
         self.floor = self._model.floor
         self._odometry = Odometry(0.0, 0.0, 0.0, moving=False)
         self.lay_out()
@@ -32,7 +33,9 @@ class PlanarBase(Base):
         return self._odometry
 
     def echoes(self) -> Echoes:
-        return Echoes(self._odometry.time_s, *self._model.sense())
+        in_slots_m, bumper = self._model.sense()
+        ranges_m = tuple(in_slots_m[slot] for slot in self._slots)
+        return Echoes(self._odometry.time_s, ranges_m, bumper)
 
     def lay_out(self) -> None:
         self.floor.lay_out()

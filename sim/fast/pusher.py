@@ -8,6 +8,7 @@ import numpy as np
 from trundle.robot.arrays import Floats
 from trundle.robot.kernel import part
 from trundle.robot.pusher import Body, Reading
+from trundle.robot.pusher.progress import Progress
 from trundle.robot.pusher.reading import FORWARD, NO_MOVE, TURNS_RAD, Gates, is_stuck
 from trundle.sim.fast.chassis import Chassis
 from trundle.sim.fast.contact import contacts
@@ -66,6 +67,37 @@ class PlanarPusher(NamedTuple):
         last[ACTION], last[STUCK], last[TRAVEL_M] = action, stuck, travel_m
 
 
+@part
+class WithoutEncoders(NamedTuple):
+    """The same physics, with only what such a robot can know of its own moves."""
+
+    pusher: PlanarPusher
+    progress: Progress
+
+    @property
+    def floor(self) -> Floor:
+        return self.pusher.floor
+
+    def reset(self) -> Reading:
+        return self.judged(self.pusher.reset())
+
+    def step(self, action: int) -> Reading:
+        return self.judged(self.pusher.step(action))
+
+    def read(self) -> Reading:
+        return self.pusher.read()
+
+    def measures(self) -> tuple[float, float]:
+        return self.pusher.measures()
+
+    def judged(self, truth: Reading) -> Reading:
+        ranges_m, near_bits, far_bits, bump, _, action, _ = truth
+        stuck = self.progress.is_stuck(truth)
+        travel_m = self.pusher.step_m if action == FORWARD else 0.0
+        self.pusher.remember(action, stuck, travel_m)
+        return Reading(ranges_m, near_bits, far_bits, bump, stuck, action, travel_m)
+
+
 def planar_pusher(body: Body, room: Room, rng: np.random.Generator) -> PlanarPusher:
     floor = plan(room, body, rng)
     chassis = Chassis(
@@ -77,4 +109,5 @@ def planar_pusher(body: Body, room: Room, rng: np.random.Generator) -> PlanarPus
         strength=body.drive_force_n / room.box_friction_n,
         bump_arc_cos=math.cos(math.radians(body.bump_arc_deg)),
     )
-    return PlanarPusher(floor, chassis, sonar_ring(body), body.gates(), np.zeros(3), body.step_m)
+    sonars = sonar_ring(body, room, len(floor.rects))
+    return PlanarPusher(floor, chassis, sonars, body.gates(), np.zeros(3), body.step_m)

@@ -10,6 +10,7 @@ from trundle.robot.kernel import kernel, part
 from trundle.robot.pusher import Body
 from trundle.robot.pusher.reading import SONARS
 from trundle.sim.geometry import COS, HALF_X, HALF_Y, SIN, X, Y, rotated
+from trundle.sim.room import Room
 
 RAYS = 3 * SONARS
 
@@ -18,8 +19,9 @@ RAYS = 3 * SONARS
 class SonarRing(NamedTuple):
     rays: Floats  # Rows of x, y, cos and sin in the robot's frame; one column per ray.
     hits_m: Scratch
+    scales: Floats  # For each rectangle: its range as sensed, over its distance.
     min_m: float
-    max_m: float
+    max_m: Floats  # For each slot. An empty one reaches nothing.
 
     def ranges_m(self, rects: Floats, pose: Floats) -> tuple[float, ...]:
         rays, hits_m = self.rays, self.hits_m
@@ -31,25 +33,28 @@ class SonarRing(NamedTuple):
             x, y = pose[0] - rects[i, X], pose[1] - rects[i, Y]
             x, y = rotated(x, y, rects[i, COS], -rects[i, SIN])
             turn_cos, turn_sin = rotated(cos, sin, rects[i, COS], -rects[i, SIN])
-            half_x, half_y = rects[i, HALF_X], rects[i, HALF_Y]
+            half_x, half_y, scale = rects[i, HALF_X], rects[i, HALF_Y], self.scales[i]
             for ray in range(RAYS):  # Free of branches, so that it runs on vector units.
                 from_x, from_y = rotated(rays[X, ray], rays[Y, ray], turn_cos, turn_sin)
                 to_x, to_y = rotated(rays[COS, ray], rays[SIN, ray], turn_cos, turn_sin)
                 hit_m = _ray_into_box(x + from_x, y + from_y, to_x, to_y, half_x, half_y)
-                hits_m[ray] = _least(hits_m[ray], hit_m)
+                hits_m[ray] = _least(hits_m[ray], scale * hit_m)
         echo = self.echo_m
         return echo(0), echo(1), echo(2), echo(3), echo(4), echo(5), echo(6), echo(7)
 
     def echo_m(self, sonar: int) -> float:
         hits_m, first = self.hits_m, 3 * sonar
         range_m = _least(_least(hits_m[first], hits_m[first + 1]), hits_m[first + 2])
-        return _most(range_m, self.min_m) if range_m <= self.max_m else math.inf
+        return _most(range_m, self.min_m) if range_m <= self.max_m[sonar] else math.inf
 
 
-def sonar_ring(body: Body) -> SonarRing:
-    x, y, angle = np.array(body.sonar_rays()).T
+def sonar_ring(body: Body, room: Room, rects: int) -> SonarRing:
+    cones = np.reshape(body.sonar_rays(), (-1, 3, 3))
+    x, y, angle = np.concatenate([cones[sonar or 0] for sonar in body.slots]).T
     rays = constant([x, y, np.cos(angle), np.sin(angle)])
-    return SonarRing(rays, np.zeros(RAYS), body.sonar_min_m, body.sonar_max_m)
+    scales = constant(np.repeat(room.range_scales(body), (room.boxes, rects - room.boxes)))
+    max_m = constant([-math.inf if sonar is None else body.sonar_max_m for sonar in body.slots])
+    return SonarRing(rays, np.zeros(RAYS), scales, body.sonar_min_m, max_m)
 
 
 @kernel
