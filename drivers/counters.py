@@ -1,0 +1,6 @@
+"""Counters that wrap."""
+
+
+def wrapped(change: int, units: int) -> int:
+    """Return the shortest way round a counter of `units` steps."""
+    return (change + units // 2) % units - units // 2
