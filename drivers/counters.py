@@ -1,4 +1,4 @@
-"""Counters that wrap."""
+"""Counters that wrap round, as encoders and firmware clocks do."""
 
 
 def wrapped(change: int, units: int) -> int:

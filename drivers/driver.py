@@ -15,7 +15,9 @@ class Driver(NamedTuple):
     emulate: Callable[..., Any]  # (simulated device, body, settings, rng) to an `Emulator`.
     emulator_period_s: float  # Of that simulated device.
     delay_s: float  # What the link and the sensors add to each decision.
-    stop_bytes: bytes = b""  # Stop a robot whose firmware would not stop it by itself in time.
+    # What a guardian writes to stop the wheels, leaving the session open for the next `drive`.
+    # Empty if the firmware stops by itself in time.
+    stop_bytes: bytes = b""
 
 
 def installed(rig: str) -> dict[str, EntryPoint]:

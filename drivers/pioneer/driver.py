@@ -43,6 +43,7 @@ class PioneerBase(Base):
         self._motors_flag_works = not model.p2os  # On P2OS, not until it has followed an ENABLE.
         self._heard_s = clock.now_s()  # The robot has answered something sent since then.
         self._pings_s: list[float] = []  # When each unanswered one was sent.
+        self._round_trip_s = 0.0
 
     def drive(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
         self._recover_from_absence()
@@ -92,6 +93,7 @@ class PioneerBase(Base):
         return {
             "frames": self._link.decoder.frames,
             "bad_frames": self._link.decoder.bad_frames,
+            "round_trip_s": self._round_trip_s,  # Until the answer was read, up to a tick late.
             "battery_v": self._telemetry.battery_v,
             "link_age_s": self._clock.now_s() - self._telemetry.newest_s,
         }
@@ -109,6 +111,7 @@ class PioneerBase(Base):
         """Take in everything that has arrived."""
         payloads = self._link.receive()
         if self._pings_s and any(map(decode_config, payloads)):
+            self._round_trip_s = self._clock.now_s() - self._pings_s[-1]
             self._heard_s, self._pings_s = self._pings_s[0], []
         sips = [sip for sip in map(decode_sip, payloads) if sip]
         self._telemetry.add(sips, self._clock.now_s())

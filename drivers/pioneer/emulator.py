@@ -5,12 +5,13 @@ from enum import IntEnum
 
 import numpy as np
 
-from trundle.drivers.emulation import Burst, Faults, corrupted
+from trundle.drivers.counters import wrapped
+from trundle.drivers.emulation import Burst
 from trundle.drivers.pioneer import protocol
 from trundle.drivers.pioneer.framing import FrameDecoder, frame
 from trundle.drivers.pioneer.models import MODELS, SONAR_REACH_M
 from trundle.drivers.pioneer.motors import Motors
-from trundle.drivers.pioneer.protocol import HEADING_UNITS, MM_PER_M, Command, Config, Sip, wrapped
+from trundle.drivers.pioneer.protocol import HEADING_UNITS, MM_PER_M, Command, Config, Sip
 from trundle.drivers.pioneer.settings import BAUD_RATES, PioneerSettings
 from trundle.robot.pusher import Base, Body
 from trundle.robot.pusher.reading import SONARS
@@ -39,11 +40,11 @@ class Session(IntEnum):
 class PioneerEmulator:
     """An `Emulator`. Tests may read any public attribute, and set those in the first group."""
 
-    def __init__(self, device: Base, settings: PioneerSettings, rng: np.random.Generator) -> None:
+    def __init__(self, device: Base, settings: PioneerSettings) -> None:
         self.model = MODELS[settings.emulator.model]
         self.baud = settings.baud or BAUD_RATES[0]
-        self.faults = Faults()
-        self.corrupt_share = settings.emulator.corrupt_share
+        self.faults = settings.emulator.faults()
+        self.dead_sonars: set[int] = set()
         self.battery_v = 13.0
         self.stop_button = False
         self.bumpers_inverted = False
@@ -55,7 +56,6 @@ class PioneerEmulator:
         self.motors_switched_s = -math.inf  # On the port's clock.
 
         self._device = device
-        self._rng = rng
         self._has_bumpers = settings.emulator.bumpers
         self._decoder = FrameDecoder()
         self._outbox: list[Burst] = []
@@ -66,8 +66,6 @@ class PioneerEmulator:
 
     def receive(self, data: bytes) -> None:
         for payload in self._decoder.feed(data):
-            if self._is_hit():  # A damaged command would fail its checksum.
-                continue
             self._fed_s = self._now_s
             number, argument = protocol.decode_command(payload)
             if self.session < Session.SYNCHRONISED:
@@ -85,6 +83,10 @@ class PioneerEmulator:
         self._now_s = time_s
         bursts, self._outbox = self._outbox, []
         return bursts
+
+    def reboot(self) -> None:
+        self._decoder = FrameDecoder()
+        self._close()
 
     def _synchronise(self, number: int) -> None:
         if number not in (Command.SYNC0, self.session):
@@ -144,7 +146,7 @@ class PioneerEmulator:
     def _sense(self, sonar: int) -> None:
         echoes = self._device.echoes()
         self._touching = self._has_bumpers and echoes.bumper
-        if self._sonars_on:
+        if self._sonars_on and sonar not in self.dead_sonars:
             range_m = min(echoes.ranges_m[sonar], NO_ECHO_M)
             self._ranges.append((sonar, round(range_m / self.model.range_unit_m)))
 
@@ -183,13 +185,7 @@ class PioneerEmulator:
         self._send(protocol.encode_config(NAME, self.model.name, Config(segments)))
 
     def _send(self, payload: bytes) -> None:
-        data = frame(payload)
-        self._outbox.append(
-            Burst(self._now_s, corrupted(data, self._rng) if self._is_hit() else data)
-        )
-
-    def _is_hit(self) -> bool:
-        return self._rng.random() < self.corrupt_share
+        self._outbox.append(Burst(self._now_s, frame(payload)))
 
 
 def emulate(
@@ -200,7 +196,7 @@ def emulate(
         raise ValueError(
             f"the device steps by {device.period_s:g} s. Build it with period_s=EMULATOR_PERIOD_S."
         )
-    return PioneerEmulator(device, settings, rng)
+    return PioneerEmulator(device, settings)
 
 
 def _heading_units(heading_deg: float) -> int:

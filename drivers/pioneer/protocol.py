@@ -177,10 +177,5 @@ def decode_config(payload: bytes) -> Config | None:
     return Config(_CONFIG_TAIL.unpack_from(tail)[-1] if len(tail) >= _CONFIG_TAIL.size else None)
 
 
-def wrapped(change: int, units: int) -> int:
-    """Return the shortest way round a counter of `units` steps."""
-    return (change + units // 2) % units - units // 2
-
-
 def _strings(*strings: str) -> bytes:
     return b"".join(string.encode("ascii") + b"\0" for string in strings)

@@ -1,7 +1,8 @@
 """The `[serial]` section of a launch file whose driver is `pioneer`."""
 
-from pydantic import Field, field_validator
+from pydantic import field_validator
 
+from trundle.drivers.emulation import LineSettings
 from trundle.drivers.pioneer.models import MODELS
 from trundle.robot.errors import unknown
 from trundle.robot.settings import Settings
@@ -9,12 +10,11 @@ from trundle.robot.settings import Settings
 BAUD_RATES = (9600, 38400, 19200, 115200, 57600)  # The likeliest first.
 
 
-class EmulatorSettings(Settings):
+class EmulatorSettings(LineSettings):
     """The robot that `--port emulator` stands for."""
 
     model: str = "p3dx-sh"
     bumpers: bool = True
-    corrupt_share: float = Field(0, ge=0, le=1)  # Of the frames in each direction.
 
     @field_validator("model")
     @classmethod

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from trundle.drivers.counters import wrapped
 from trundle.drivers.pioneer.models import SONAR_REACH_M, Model
-from trundle.drivers.pioneer.protocol import HEADING_UNITS, MM_PER_M, POSITION_UNITS, Sip, wrapped
+from trundle.drivers.pioneer.protocol import HEADING_UNITS, MM_PER_M, POSITION_UNITS, Sip
 from trundle.drivers.transport import wire_time_s
 from trundle.robot.pusher import Echoes, Odometry
 from trundle.robot.pusher.reading import SONARS

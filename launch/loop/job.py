@@ -21,6 +21,7 @@ class Job:
     policy: Policy | None = None
     checkpoint: Checkpoint | None = None
     log_path: Path | None = None  # For a step log in a folder that is not the job's own.
+    by_hand: bool = False  # The operator drives, so even a fast model is shown and logged.
 
     def notice(self, where: str, steps_done: int) -> str:
         """Return what the operator must agree to before real motors move."""

@@ -1,5 +1,6 @@
 """Watches a robot's steps, for the step log and the status line."""
 
+from textwrap import wrap
 from typing import Any
 
 from trundle.controllers import Transition
@@ -7,6 +8,8 @@ from trundle.launch.loop.tally import Tally
 from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage.step_log import StepLog
 from trundle.launch.wiring.backends import Connection
+
+WIDTH = 79
 
 
 class Journal:
@@ -49,19 +52,20 @@ class Journal:
             self._log.close()
 
     def line(self) -> str:
+        """Return the last decision and, below it, the health counters that are not zero."""
         if self._last is None:
             return "starting"
         behaviour = self._behaviour(self._last.before) or ""
         action = self._rig.actions[self._last.action]
-        health = ", ".join(f"{name} {value:.4g}" for name, value in self._health.items())
-        return f"{behaviour:<9} {action:<8} {self._reading!s:<19} {health}"
+        health = [f"{name}={round(value, 3):.10g}" for name, value in self._health.items() if value]
+        lines = [f"{behaviour:<9} {action:<8} {self._reading}", *wrap(" ".join(health), WIDTH)]
+        return "\n".join(lines)
 
     def _behaviour(self, observation: Any) -> str | None:
         return self._behaviours[observation.behaviour] if self._behaviours else None
 
     def _world(self) -> dict[str, Any]:
-        robot, _, scene = self._connection
-        self._reading = robot.read()
+        self._reading, scene = self._connection.robot.read(), self._connection.scene
         return {"reading": self._reading._asdict(), "truth": scene and self._rig.truth(scene)}
 
     def _add(self, topic: str, message: dict[str, Any]) -> None:

@@ -34,6 +34,10 @@ class Operator:
     def watching(self, status: Status) -> AbstractContextManager[object]:
         return nullcontext()
 
+    def allows(self) -> int | None:
+        """Say, without waiting, how many decisions may be taken now. None ends the run."""
+        return sys.maxsize
+
     def paused(self) -> None:
         """Note that the motors are off, and will stay so until `resumes`."""
 

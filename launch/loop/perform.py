@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 
+from trundle.drivers.transport import find_again
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.plugins import check_state
 from trundle.launch.loop.job import Job
@@ -29,7 +30,7 @@ from trundle.robot.kernel import compiles, native
 def perform(job: Job, keep: Callable[[Result], None]) -> None:
     """Run a job. Once the robot has been armed, `keep` gets the result on every way out."""
     with guarded(motors=job.config.launch.on_hardware) as (signals, cleanup):
-        _perform(job, keep, signals, cleanup)
+        _perform(_with_board_found(job), keep, signals, cleanup)
 
 
 def _perform(
@@ -40,7 +41,8 @@ def _perform(
         run_folder.check_writable(job.out)
     rngs, counts = streams(job.seed, job.learning), tally(len(config.rig.measures))
     task, controller, problem = agent = build_agent(config, rngs.controller)
-    watched = launch.backend != "fast" or launch.realtime
+    shown = launch.backend == "serial" or launch.realtime or job.by_hand
+    watched = shown or launch.backend != "fast"
     fused = not watched and compiles((task, controller))
     if not fused:
         _rehearse(job)
@@ -70,7 +72,7 @@ def _perform(
     status = Status(
         title=f"{'training' if job.learning else 'scoring'} in {connection.where}",
         share_done=lambda: max(counts.steps() / job.goal.steps, counts.trials() / job.goal.trials),
-        line=journal.line if launch.backend == "serial" or launch.realtime else None,
+        line=journal.line if shown else None,
         pause=robot.halt if launch.on_hardware else None,
     )
     run_time_s = config.limits.run_time_s if launch.on_hardware else math.inf
@@ -93,6 +95,17 @@ def _perform(
                 journal.close,
                 after=error,
             )
+
+
+def _with_board_found(job: Job) -> Job:
+    """Follow a resumed run's USB adapter, which may have come back under another name."""
+    launch, identity = job.config.launch, job.checkpoint and job.checkpoint.about.get("usb")
+    if not (identity and launch.on_hardware and launch.port):
+        return job
+    port = find_again(launch.port, identity)
+    if port != launch.port:
+        job.operator.say(f"{launch.port} has gone. Its adapter, {identity}, is now {port}.")
+    return replace(job, config=replace(job.config, launch=replace(launch, port=port)))
 
 
 def _rehearse(job: Job) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from trundle.drivers.transport import usb_identity
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.tally import Tally, columns
 from trundle.launch.reports.result import Result, outcomes_of
@@ -34,6 +35,8 @@ class Recorder:
         self._generators = streams._asdict()
         self._owners = {"task": agent.task, "controller": agent.controller, "tally": tally}
         self._world = {"world": connection.model} if connection.model else {}
+        launch = job.config.launch
+        self._usb = usb_identity(str(launch.port)) if launch.on_hardware else None
         self._folder: Path | None = None
         self._writer = ThreadPoolExecutor(1, "checkpoints")
         self._writing: Future[None] | None = None
@@ -53,12 +56,13 @@ class Recorder:
         return bool(world)
 
     def open(self) -> StepLog | None:
-        """Make the run folder and, unless the world is a fast model, the step log."""
+        """Make the run folder and, unless a fast model runs unattended, the step log."""
         job, log_path = self._job, self._job.log_path
         if job.out:
             self._folder = run_folder.create(job.out, job.config.path.stem, job.config.as_table())
             log_path = self._folder / run_folder.STEPS
-        return StepLog(log_path, job.operator.say) if log_path and not self._world else None
+        logged = job.by_hand or not self._world
+        return StepLog(log_path, job.operator.say) if log_path and logged else None
 
     def checkpoint_if_due(self) -> None:
         """Copy the state here, and write it on another thread, so a slow disk delays no step."""
@@ -115,6 +119,7 @@ class Recorder:
             meaning=config.meaning(),
             backend=config.launch.backend,
             model=self._model_settings(),
+            usb=self._usb,
         )
 
     def _model_settings(self) -> list[dict[str, Any]] | None:

@@ -49,11 +49,12 @@ class Session:
                         "Stopped at limits.run_time_s. To go on, give --resume and the same --port."
                     )
                     break
+                if (allowed := self._operator.allows()) is None:
+                    break
+                slice_steps = min(slice_steps, allowed)
                 steps_before, started_s = tally.steps(), time.monotonic()
                 try:
-                    self._run_slice(
-                        goal._replace(steps=min(steps_before + slice_steps, goal.steps))
-                    )
+                    self._run_slice(goal, slice_steps)
                 except Halted:
                     self._signals.check()
                     self._pause()
@@ -71,7 +72,11 @@ class Session:
             if self._between_trials:
                 self._between_trials()
 
-    def _run_slice(self, goal: Goal) -> None:
+    def _run_slice(self, goal: Goal, steps: int) -> None:
+        if not steps:
+            self._robot.idle()
+            return
+        goal = goal._replace(steps=min(self._loop.tally.steps() + steps, goal.steps))
         trials_before = self._loop.tally.trials()
         self._compiled.run(
             goal._replace(trials=trials_before + 1) if self._between_trials else goal

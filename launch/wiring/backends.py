@@ -1,15 +1,20 @@
 """Opens the robot of any rig on any backend, disarmed."""
 
+import gc
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
-from trundle.drivers.emulation import EmulatedPort
-from trundle.drivers.transport import open_port
+from trundle.drivers.emulation import EmulatedPort, Emulator
+from trundle.drivers.guardian.base import GuardedBase
+from trundle.drivers.guardian.port import GuardedPort, RenewingClock
+from trundle.drivers.guardian.process import GuardianProcess
+from trundle.drivers.transport import Port, open_port
 from trundle.launch.config.config import Config
 from trundle.launch.wiring.streams import Streams
-from trundle.robot import Clock, RealClock, Robot, SimulatedClock
+from trundle.robot import Clock, InputError, RealClock, Robot, SimulatedClock
 from trundle.robot.clock import Pacer
 from trundle.robot.interface import World
+from trundle.robot.pusher import Body
 from trundle.sim import bullet
 from trundle.sim.fast import FastRobot
 
@@ -17,52 +22,91 @@ from trundle.sim.fast import FastRobot
 class Connection(NamedTuple):
     robot: Robot[Any]
     where: str  # For people: the backend, and what stands behind it.
+    clock: Clock  # Wait on no other: on a guarded robot, its `sleep` renews the lease.
     scene: Any = None  # The simulated device, which knows the truth.
+    device: Any = None  # Right under the robot: the driver's or the simulator's.
+    port: Port | None = None
+    emulator: Emulator | None = None
 
     @property
     def model(self) -> World[Any] | None:
         return self.robot.model if isinstance(self.robot, FastRobot) else None
 
 
-def connect(config: Config, streams: Streams, cleanup: ExitStack) -> Connection:
+class Emulation(NamedTuple):
+    emulator: Emulator
+    scene: Any
+    where: str
+
+
+def connect(
+    config: Config, streams: Streams, cleanup: ExitStack, clock: Clock | None = None
+) -> Connection:
     """Open the robot. `cleanup` is given all that must be closed, even if this fails."""
     launch, rig = config.launch, config.rig
-    clock = RealClock() if launch.realtime or launch.on_hardware else SimulatedClock()
+    clock = clock or (RealClock() if launch.realtime or launch.on_hardware else SimulatedClock())
     if launch.backend == "fast":
         pacer = Pacer(clock, rig.decision_s()) if launch.realtime else None
-        connection = Connection(
-            FastRobot(rig.model(streams.world), len(rig.actions), pacer), "fast"
-        )
+        model = rig.model(streams.world)
+        connection = Connection(FastRobot(model, len(rig.actions), pacer), "fast", clock)
     elif launch.backend == "mock":
-        connection = Connection(rig.mock(config.mock, clock), "mock")
+        connection = Connection(rig.mock(config.mock, clock), "mock", clock)
     elif launch.backend == "bullet":
-        device = rig.bullet(streams.world, launch.gui)
-        cleanup.callback(device.close)
-        connection = Connection(rig.robot(device, clock, device, None), "bullet", device)
+        scene = rig.bullet(streams.world, launch.gui)
+        cleanup.callback(scene.close)
+        connection = Connection(rig.robot(scene, clock, scene, None), "bullet", clock, scene, scene)
+    elif launch.on_hardware:
+        connection = _connect_hardware(config, clock, cleanup)
     else:
-        connection = _connect_serial(config, streams, clock, cleanup)
+        emulator, scene, where = emulated(config, streams, cleanup)
+        port = EmulatedPort(emulator, clock, streams.link)
+        device = _connect_driver(config, port, clock, cleanup)
+        robot = rig.robot(device, clock, scene, config.limits)
+        connection = Connection(robot, where, clock, scene, device, port, emulator)
     cleanup.enter_context(connection.robot)
     return connection
 
 
-def _connect_serial(
-    config: Config, streams: Streams, clock: Clock, cleanup: ExitStack
-) -> Connection:
+def emulated(config: Config, streams: Streams, cleanup: ExitStack) -> Emulation:
+    """Put the launch's emulator in front of the best physics that is installed."""
     assert config.serial
     name, driver, settings = config.serial
-    if config.launch.on_hardware:
-        scene, where = None, f"{name} on {config.launch.port}"
-        port = open_port(str(config.launch.port))
+    rig, period_s = config.rig, driver.emulator_period_s
+    if config.launch.gui or bullet.available():
+        physics, scene = "PyBullet", rig.bullet(streams.world, config.launch.gui, period_s=period_s)
     else:
-        rig, period_s = config.rig, driver.emulator_period_s
-        if config.launch.gui or bullet.available():
-            where = f"{name} emulator on PyBullet physics"
-            scene = rig.bullet(streams.world, config.launch.gui, period_s=period_s)
-        else:
-            where = f"{name} emulator on planar physics"
-            scene = rig.stand_in(streams.world, period_s)
-        cleanup.callback(scene.close)
-        port = EmulatedPort(driver.emulate(scene, rig.body, settings, streams.link), clock)
+        physics, scene = "planar", rig.stand_in(streams.world, period_s)
+    cleanup.callback(scene.close)
+    emulator = driver.emulate(scene, rig.body, settings, streams.link)
+    return Emulation(emulator, scene, f"{name} emulator on {physics} physics")
+
+
+def _connect_hardware(config: Config, clock: Clock, cleanup: ExitStack) -> Connection:
+    assert config.serial
+    name, url, stop_bytes = config.serial.name, config.launch.port, config.serial.maker.stop_bytes
+    assert url
+    # A full collection of numba's objects takes longer than a lease, or a tick. Exempt them.
+    gc.freeze()
+    cleanup.callback(gc.unfreeze)
+    port: Port
+    if not stop_bytes:
+        port = open_port(url)
+        device = _connect_driver(config, port, clock, cleanup)
+    elif isinstance(config.rig.body, Body):
+        port = GuardedPort(GuardianProcess(url, stop_bytes), stop_bytes, clock)
+        clock = RenewingClock(port, clock)
+        device = GuardedBase(_connect_driver(config, port, clock, cleanup), port)
+    else:
+        raise InputError(
+            f"the driver {name} has stop_bytes, but only a wheeled base can have a guardian. "
+            "Make its firmware stop by itself, and leave stop_bytes out."
+        )
+    robot = config.rig.robot(device, clock, None, config.limits)
+    return Connection(robot, f"{name} on {url}", clock, None, device, port)
+
+
+def _connect_driver(config: Config, port: Port, clock: Clock, cleanup: ExitStack) -> Any:
+    assert config.serial
+    _, driver, settings = config.serial
     cleanup.callback(port.close)
-    device = driver.connect(port, config.rig.body.within(config.limits), clock, settings)
-    return Connection(config.rig.robot(device, clock, scene, config.limits), where, scene)
+    return driver.connect(port, config.rig.body.within(config.limits), clock, settings)

@@ -51,8 +51,8 @@ class IdealBase(Base):
 class TappedPort(EmulatedPort):
     """Keeps the time, number and argument of every command that the host writes."""
 
-    def __init__(self, emulator, clock):
-        super().__init__(emulator, clock)
+    def __init__(self, emulator, clock, rng=None):
+        super().__init__(emulator, clock, rng)
         self.commands = []
 
     def write(self, data):
@@ -66,8 +66,9 @@ class Bench:
         self.settings = PioneerSettings(baud=baud, trust_bumpers=trust_bumpers, emulator=emulator)
         self.clock = SimulatedClock()
         self.device = device or IdealBase()
-        self.emulator = emulate(self.device, DX, self.settings, np.random.default_rng(seed))
-        self.port = TappedPort(self.emulator, self.clock)
+        rng = np.random.default_rng(seed)
+        self.emulator = emulate(self.device, DX, self.settings, rng)
+        self.port = TappedPort(self.emulator, self.clock, rng)
         self._decoder = FrameDecoder()
 
     def connect(self, **body):

@@ -147,7 +147,7 @@ def test_a_long_run_survives_corruption_in_both_directions(make_bench, dx):
 
 def test_the_motors_follow_every_switch_on_a_bad_line(bench):
     robot = bench.armed_robot()
-    bench.emulator.corrupt_share = 0.15
+    bench.emulator.faults.corrupt_share = 0.15
     for _ in range(30):
         bench.base.disable()
         assert not bench.emulator.motors_enabled
