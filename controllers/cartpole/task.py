@@ -7,9 +7,10 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
-from trundle.controllers.contract import Numbered, Problem, Recipe, Symmetry
-from trundle.robot.arrays import constant
+from trundle.controllers.contract import Numbered, Problem, Recipe, Symmetry, Task
+from trundle.robot.arrays import Floats, constant
 from trundle.robot.cartpole import Body, Push, Reading
+from trundle.robot.cartpole.reading import force_of
 from trundle.robot.kernel import kernel, part
 from trundle.robot.settings import Settings
 
@@ -31,7 +32,7 @@ class Balance(NamedTuple):
     def begin(self, reading: Reading) -> None:
         pass
 
-    def judge(self, before: Numbered[Reading], reading: Reading) -> tuple[float, bool]:
+    def judge(self, before: Any, reading: Reading) -> tuple[float, bool]:
         off_track = abs(reading.position_m) > self.most_position_m
         failed = bool(off_track or abs(reading.angle_rad) > self.most_angle_rad)
         return -1.0 if failed else 0.0, failed
@@ -41,6 +42,38 @@ class Balance(NamedTuple):
         box = _cut(box, reading.velocity_m_per_s, self.velocity_edges_m_per_s)
         box = _cut(box, reading.angle_rad, self.angle_edges_rad)
         return Numbered(reading, _cut(box, reading.rate_rad_per_s, self.rate_edges_rad_per_s))
+
+
+class Delayed(NamedTuple):
+    """The observation behind a link, where a reading does not yet show the latest pushes."""
+
+    reading: Reading
+    state: int
+    pushes: tuple[float, float]  # Newest first: -1, 1, or 0 where none is in flight.
+
+
+@part
+class DelayedBalance(NamedTuple):
+    """`Balance`, with each box divided by the direction of each push in flight."""
+
+    balance: Balance
+    in_flight: int
+    pushes: Floats
+
+    def begin(self, reading: Reading) -> None:
+        self.pushes[:] = 0.0
+
+    def judge(self, before: Delayed, reading: Reading) -> tuple[float, bool]:
+        if self.in_flight > 1:
+            self.pushes[1] = self.pushes[0]
+        self.pushes[0] = force_of(reading.action, 1.0)
+        return self.balance.judge(before, reading)
+
+    def observe(self, reading: Reading) -> Delayed:
+        box = self.balance.observe(reading).state
+        for push in self.pushes[: self.in_flight]:
+            box = 2 * box + int(push > 0)
+        return Delayed(reading, box, (self.pushes[0], self.pushes[1]))
 
 
 @kernel
@@ -90,8 +123,8 @@ class TaskSettings(Settings):
         return {f"task.{name}": list(edges) for name, edges in self.axes().items()}
 
 
-def _build(body: Body, settings: TaskSettings, plug_in: object) -> tuple[Balance, Problem]:
-    task = Balance(
+def _build(body: Body, settings: TaskSettings, plug_in: object) -> tuple[Task[Any], Problem]:
+    balance = Balance(
         (*settings.position_edges_m, math.inf),
         (*settings.velocity_edges_m_per_s, math.inf),
         (*map(math.radians, settings.angle_edges_deg), math.inf),
@@ -99,7 +132,9 @@ def _build(body: Body, settings: TaskSettings, plug_in: object) -> tuple[Balance
         settings.most_position_m,
         math.radians(settings.most_angle_deg),
     )
-    boxes, symmetry = settings.boxes(), None
+    in_flight = body.pushes_in_flight
+    task: Task[Any] = DelayedBalance(balance, in_flight, np.zeros(2)) if in_flight else balance
+    boxes, symmetry = settings.boxes() * 2**in_flight, None
     if all(edges == tuple(-edge for edge in edges[::-1]) for edges in settings.axes().values()):
         reversed_boxes = constant(np.arange(boxes)[::-1], np.int64)
         symmetry = Symmetry(reversed_boxes, constant([Push.RIGHT, Push.LEFT], np.int64))

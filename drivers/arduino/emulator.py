@@ -5,6 +5,7 @@ import math
 from trundle.drivers.arduino import protocol
 from trundle.drivers.arduino.framing import FrameDecoder, frame
 from trundle.drivers.arduino.protocol import (
+    OFF,
     U8,
     U16,
     U32,
@@ -23,7 +24,6 @@ from trundle.drivers.emulation import Burst, Faults
 
 US_PER_MS = 1000
 ECHO_RISE_US = 500  # An HC-SR04 raises its echo line once it has sent its burst.
-OFF = (0, 0)
 
 
 class Wiring:

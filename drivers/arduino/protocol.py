@@ -20,6 +20,7 @@ DEBOUNCE_MS = 5
 SONAR_SLOT_MS = 33
 ECHO_DEADLINE_MS = 30
 NAME_BYTES = 10
+OFF = (0, 0)  # Both outputs.
 
 U8, U16, U32 = 1 << 8, 1 << 16, 1 << 32  # Where counters wrap.
 

@@ -3,20 +3,28 @@
 `board`, `name` and `max_duty` go into the sketch. The rest is the host's, and needs no upload.
 """
 
-from typing import Literal
+import math
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from trundle.drivers.arduino.protocol import FULL_DUTY, NAME_BYTES, STOP_MS, Info, Rig
+from trundle.drivers.emulation import LineSettings
 from trundle.robot import cartpole, pusher, stumpy
 from trundle.robot.settings import Settings
 
 Sign = Literal[1, -1]  # -1 stands for swapping two wires.
+Strength = Annotated[float, Field(ge=0, le=2)]
 
 
 class ArduinoSettings(Settings):
     board: Literal["uno", "nano", "mega"] = "uno"
     name: str = Field("trundle", pattern=rf"^[A-Za-z0-9_-]{{1,{NAME_BYTES}}}$")
+    emulator: LineSettings = LineSettings()
+
+
+class EmulatedPusher(LineSettings):
+    motor_strengths: tuple[Strength, Strength] = (1, 0.97)  # No two motors are alike.
 
 
 class PusherSettings(ArduinoSettings):
@@ -27,6 +35,13 @@ class PusherSettings(ArduinoSettings):
     counts_per_m: float = Field(5000, ge=100, le=100_000)
     motor_signs: tuple[Sign, Sign] = (1, 1)  # Left, right.
     encoder_signs: tuple[Sign, Sign] = (1, 1)
+    emulator: EmulatedPusher = EmulatedPusher()
+
+    def duty(self, speed_m_per_s: float) -> float:
+        """Return the duty at which a free wheel runs at this speed."""
+        share = abs(speed_m_per_s) / self.full_speed_m_per_s
+        duty = self.start_duty + share * (FULL_DUTY - self.start_duty) if share else 0.0
+        return math.copysign(duty, speed_m_per_s)
 
     def info(self, body: pusher.Body) -> Info:
         """Return what the sketch for this robot says of itself."""
@@ -40,19 +55,42 @@ class StumpySettings(ArduinoSettings):
     counts_per_turn: int = Field(2400, ge=16, le=20_000)
     encoder_sign: Sign = 1
 
+    @field_validator("us_per_deg")
+    @classmethod
+    def _check_scales(cls, scales: tuple[float, float]) -> tuple[float, float]:
+        if not all(1 <= abs(scale) <= 100 for scale in scales):
+            raise ValueError("give each a size from 1 to 100. Most servos have about 10.")
+        return scales
+
+    def pulses_us(self, angles: stumpy.Angles) -> tuple[int, int]:
+        shoulder_us, elbow_us = (
+            round(zero_us + scale * math.degrees(angle_rad))
+            for zero_us, scale, angle_rad in zip(self.zero_us, self.us_per_deg, angles, strict=True)
+        )
+        return shoulder_us, elbow_us
+
+    def m_per_count(self, body: stumpy.Body) -> float:
+        return self.encoder_sign * math.tau * body.wheel_radius_m / self.counts_per_turn
+
     def info(self, body: stumpy.Body) -> Info:
         return Info(Rig.STUMPY, 0, 1, 0, STOP_MS, 0, self.name)
 
 
 class CartPoleSettings(ArduinoSettings):
     max_duty: int = Field(FULL_DUTY, ge=1, le=FULL_DUTY)
-    stall_force_n: float = Field(15, gt=0, le=10_000)  # On a held cart, at a duty of 255.
-    free_speed_m_per_s: float = Field(3, gt=0, le=20)  # At which that force has fallen to 0.
+    stall_force_n: float = Field(9, gt=0, le=10_000)  # On a held cart, at a duty of 255.
+    free_speed_m_per_s: float = Field(1.6, gt=0, le=20)  # At which that force has fallen to 0.
     travel_m: float = Field(0.8, ge=0.1, le=10)  # Of the cart, from one limit switch to the other.
-    counts_per_m: float = Field(3333.3, ge=100, le=100_000)
+    counts_per_m: float = Field(3872, ge=100, le=100_000)
     counts_per_turn: int = Field(2400, ge=100, le=20_000)  # Of the pole.
+    centring_duty: int = Field(60, ge=1, le=FULL_DUTY)
     motor_sign: Sign = 1
     encoder_signs: tuple[Sign, Sign] = (1, 1)  # Cart, pole.
+
+    def duty(self, force_n: float, velocity_m_per_s: float) -> float:
+        """Return the duty that gives this force, over and above the motor's back EMF."""
+        share = force_n / self.stall_force_n + velocity_m_per_s / self.free_speed_m_per_s
+        return FULL_DUTY * share
 
     def info(self, body: cartpole.Body) -> Info:
         return Info(Rig.CARTPOLE, 0, 2, 2, STOP_MS, self.max_duty, self.name)

@@ -57,8 +57,8 @@ class _ScriptedCart(Cart):
     def state(self) -> State:
         return next(self._states)
 
-    def stand_up(self) -> None:
-        pass
+    def stand_up(self) -> tuple[()]:
+        return ()
 
     def enable(self) -> None:
         self.enabled = True

@@ -17,6 +17,7 @@ from trundle.robot import Clock
 from trundle.robot.cartpole import Body, Cart, CartPoleRobot, Push
 from trundle.robot.limits import Limits
 from trundle.sim.bullet.cartpole import BulletCart
+from trundle.sim.fast.cart import EulerCart
 from trundle.sim.fast.cartpole import CartPoleModel, cart_pole_model
 from trundle.sim.track import Track
 
@@ -49,7 +50,10 @@ class CartPoleRig(Rig):
         return cart_pole_model(self.body, self.world, rng)
 
     def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletCart:
-        return BulletCart(self.body, self.world, rng, gui)
+        return BulletCart(self.body, self.world, rng, gui, **timing)
+
+    def stand_in(self, rng: np.random.Generator, period_s: float) -> EulerCart:
+        return EulerCart(self.body, self.world, rng, period_s)
 
     def robot(self, device: Cart, clock: Clock, scene: Any, limits: Limits | None) -> CartPoleRobot:
         return CartPoleRobot(device, self.body, clock)

@@ -14,6 +14,7 @@ from trundle.robot import Clock
 from trundle.robot.limits import Limits
 from trundle.robot.stumpy import Body, Crawler, Move, StumpyRobot
 from trundle.sim.bullet.stumpy import BulletStumpy, Ground
+from trundle.sim.fast.crawler import KinematicCrawler
 from trundle.sim.fast.stumpy import KinematicStumpy, kinematic_stumpy
 from trundle.sim.fast.stumpy_gait import best_gait_m_per_move
 
@@ -46,6 +47,9 @@ class StumpyRig(Rig):
 
     def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletStumpy:
         return BulletStumpy(self.body, self.world, rng, gui=gui, **timing)
+
+    def stand_in(self, rng: np.random.Generator, period_s: float) -> KinematicCrawler:
+        return KinematicCrawler(self.body, rng, period_s)
 
     def robot(
         self, device: Crawler, clock: Clock, scene: Any, limits: Limits | None

@@ -1,6 +1,8 @@
 """The cart-pole above any device."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 from trundle.robot.cartpole.body import Body
@@ -21,8 +23,11 @@ class Cart(Device, ABC):
     def state(self) -> State: ...
 
     @abstractmethod
-    def stand_up(self) -> None:
-        """Return once the cart is near the middle and the pole near upright."""
+    def stand_up(self) -> Iterable[str]:
+        """Bring the cart near the middle and the pole near upright. A simulator does so at once.
+
+        A real rig yields once in each period that it takes: what it asks of the operator, or "".
+        """
 
 
 class CartPoleRobot(Robot[Reading]):
@@ -43,7 +48,13 @@ class CartPoleRobot(Robot[Reading]):
         return self._pacer.health() | self._cart.health()
 
     def _reset(self) -> Reading:
-        self._cart.stand_up()
+        self._pacer.restart()
+        for request, periods in groupby(self._cart.stand_up()):
+            if request:
+                self.on_request(request)
+            for _ in periods:
+                self._check_not_halted()
+                self._pacer.wait()
         self._pacer.restart()
         return self._sense(NO_PUSH)
 

@@ -14,10 +14,16 @@ class BulletCart(Cart):
     """A sliding cart and a hinged rod. Its fine steps are closer to true motion than `fast`."""
 
     def __init__(
-        self, body: Body, track: Track, rng: np.random.Generator, gui: bool = False
+        self,
+        body: Body,
+        track: Track,
+        rng: np.random.Generator,
+        gui: bool = False,
+        period_s: float | None = None,
     ) -> None:
+        self.period_s = period_s or body.period_s
         self._start_spread, self._rng = track.start_spread, rng
-        self.client = Client(body.period_s, LEAST_PHYSICS_HZ, gui)
+        self.client = Client(self.period_s, LEAST_PHYSICS_HZ, gui)
         self.client.setGravity(0, 0, -track.gravity_m_per_s2)
         self.client.aim_camera(3.5, pitch_deg=-10)
         length_m = 2 * body.pole_half_length_m
@@ -43,8 +49,9 @@ class BulletCart(Cart):
         cart, pole = self.client.getJointStates(self._rig, self._joints)
         return State(cart[0], cart[1], pole[0], pole[1])
 
-    def stand_up(self) -> None:
+    def stand_up(self) -> tuple[()]:
         self.place(random_start(self._start_spread, self._rng))
+        return ()
 
     def place(self, state: State) -> None:
         cart, pole = self._joints

@@ -62,13 +62,13 @@ def move_tables(grid: Grid, tips: list[Tip], axle_z_m: float) -> tuple[Ints, Flo
         for number in range(grid.poses())
     ]
     travels_m = [
-        [_travel_m(tip, tips[number], axle_z_m) for number in numbers]
+        [rolled_m(tip, tips[number], axle_z_m) for number in numbers]
         for tip, numbers in zip(tips, next_poses, strict=True)
     ]
     return constant(next_poses, np.int64), constant(travels_m)
 
 
-def _travel_m(start: Tip, end: Tip, axle_z_m: float) -> float:
+def rolled_m(start: Tip, end: Tip, axle_z_m: float) -> float:
     """Return how much nearer the axle comes to the tip while the tip is on the floor."""
     (start_x_m, start_z_m), (end_x_m, end_z_m) = start, end
     if start_z_m >= 0 and end_z_m >= 0:

@@ -1,0 +1,51 @@
+"""What the three Arduino devices share."""
+
+import math
+from contextlib import ExitStack
+from typing import Any, Self
+
+from trundle.drivers.arduino.link import Link
+from trundle.drivers.transport import Port
+from trundle.robot.clock import Clock
+from trundle.robot.device import Device
+from trundle.robot.errors import RobotFault
+
+
+class ArduinoDevice(Device):
+    def __init__(self, link: Link, body: Any, settings: Any) -> None:
+        self.link = link
+
+    @classmethod
+    def connect(cls, port: Port, body: Any, clock: Clock, settings: Any) -> Self:
+        """Open a session with the board on `port`, disarmed. A failure closes the port."""
+        link = Link(port, clock, settings.info(body))
+        with ExitStack() as on_failure:
+            on_failure.callback(link.close)
+            link.greet()
+            device = cls(link, body, settings)
+            on_failure.pop_all()
+        return device
+
+    def enable(self) -> None:
+        self.link.arm()
+
+    def disable(self) -> None:
+        self.link.disarm()
+
+    def close(self) -> None:
+        self.link.close()
+
+    def health(self) -> dict[str, float]:
+        return self.link.health()
+
+    def _check_finite(self, *setpoints: float) -> None:
+        """Stop at a bad setpoint, which a clamp would turn into full power."""
+        if not all(map(math.isfinite, setpoints)):
+            self.link.disarm()
+            raise RobotFault(
+                f"the setpoint {setpoints} is not finite. Check the code that computed it."
+            )
+
+
+def clamped(value: float, most: float) -> float:
+    return max(-most, min(value, most))
