@@ -1,0 +1,167 @@
+"""A Create 2's firmware as its specification describes it, in front of any simulated base."""
+
+import math
+
+import numpy as np
+
+from trundle.drivers.create2 import sensors
+from trundle.drivers.create2.commands import BAUD, SPEEDS, CommandDecoder, Opcode
+from trundle.drivers.create2.lights import TYPICAL_SIGNAL, signal_from
+from trundle.drivers.create2.motors import Motors
+from trundle.drivers.create2.sensors import FRAME_PERIOD_S, MM_PER_M, TRACK_M, Mode, Packets
+from trundle.drivers.create2.settings import Create2Settings
+from trundle.drivers.emulation import Burst
+from trundle.drivers.pioneer.protocol import wrapped
+from trundle.robot.pusher import Base, Body
+
+SLEEP_AFTER_S = 300.0
+BANNER = b"bl-start\r\nRoomba by iRobot! (emulated)\r\n"
+STRAIGHT = (0x7FFF, -0x8000, 0)  # As the radius of a DRIVE.
+
+
+class Create2Emulator:
+    """An `Emulator`. Tests may read any public attribute, and set those in the first group."""
+
+    baud = BAUD
+
+    def __init__(self, device: Base, settings: Create2Settings) -> None:
+        self.faults = settings.emulator.faults()
+        self.battery_v = 15.5
+        self.cliff = self.lifted = self.docked = self.caster_dirty = False
+        self.asleep = False  # Clearing it is like pressing Clean.
+        self.motors = Motors(device)
+
+        self.mode = Mode.OFF
+        self.motors_switched_s = -math.inf
+
+        self._device = device
+        self._mode_offset = int(settings.emulator.mode_one_too_high)
+        self._decoder = CommandDecoder()
+        self._outbox: list[Burst] = []
+        self._started_s: float | None = None
+        self._now_s = self._commanded_s = 0.0
+        self._ticks = 0
+        self._stream = b""
+        self._streaming = False
+
+    @property
+    def motors_enabled(self) -> bool:
+        return self.mode >= Mode.SAFE
+
+    def reboot(self) -> None:
+        self._enter(Mode.OFF)
+        self._decoder = CommandDecoder()
+        for wheel in self.motors.wheels:
+            wheel.counts = 0.0
+        self._send(BANNER)
+
+    def receive(self, data: bytes) -> None:
+        for opcode, arguments in () if self.asleep else self._decoder.feed(data):
+            self._commanded_s = self._now_s
+            if self.mode != Mode.OFF or opcode in (Opcode.START, Opcode.RESET):
+                self._obey(opcode, arguments)
+
+    def advance(self, time_s: float) -> list[Burst]:
+        if self._started_s is None:
+            self._started_s = time_s
+        while (tick_s := self._started_s + (self._ticks + 1) * FRAME_PERIOD_S) <= time_s:
+            self._now_s = tick_s
+            self._ticks += 1
+            self._tick()
+        self._now_s = time_s
+        bursts, self._outbox = self._outbox, []
+        return bursts
+
+    def _obey(self, opcode: int, data: bytes) -> None:
+        match opcode:
+            case Opcode.RESET:
+                self.reboot()
+            case Opcode.START | Opcode.SPOT | Opcode.CLEAN | Opcode.MAX | Opcode.SEEK_DOCK:
+                self._enter(Mode.PASSIVE)
+            case Opcode.SAFE | Opcode.CONTROL:
+                self._enter(Mode.SAFE)
+            case Opcode.FULL:
+                self._enter(Mode.FULL)
+            case Opcode.STOP | Opcode.POWER:
+                self._enter(Mode.OFF)
+                self.asleep = opcode == Opcode.POWER
+            case Opcode.DRIVE_DIRECT if self.motors_enabled:
+                self.motors.request(*reversed(SPEEDS.unpack(data)))
+            case Opcode.DRIVE if self.motors_enabled:
+                self.motors.request(*_on_arc(*SPEEDS.unpack(data)))
+            case Opcode.SENSORS | Opcode.QUERY_LIST:
+                packets, values = data[opcode == Opcode.QUERY_LIST :], self._sense()
+                self._send(b"".join(sensors.encode_packet(packet, values) for packet in packets))
+            case Opcode.STREAM:
+                self._stream, self._streaming = data[1:], True
+            case Opcode.PAUSE_RESUME:
+                self._streaming = bool(data[0])
+
+    def _enter(self, mode: Mode) -> None:
+        was_enabled, self.mode = self.motors_enabled, mode
+        if mode == Mode.OFF:
+            self._stream = b""
+        if self.motors_enabled != was_enabled:
+            self.motors_switched_s = self._now_s
+            self.motors.request(0, 0)
+            (self._device.enable if self.motors_enabled else self._device.disable)()
+
+    def _tick(self) -> None:
+        advancing = sum(wheel.requested_mm_per_s for wheel in self.motors.wheels) > 0
+        if self.mode == Mode.SAFE and (self.lifted or self.docked or (self.cliff and advancing)):
+            self._enter(Mode.PASSIVE)
+        if self.mode == Mode.PASSIVE and self._now_s - self._commanded_s > SLEEP_AFTER_S:
+            self._enter(Mode.OFF)
+            self.asleep = True
+        self.motors.tick()
+        if self._stream and self._streaming:
+            self._send(sensors.encode_frame(self._stream, self._sense()))
+
+    def _sense(self) -> Packets:
+        _, ranges_m, bumper = self._device.echoes()
+        signals, motors = list(map(signal_from, ranges_m)), self.motors
+        stasis = sensors.PROGRESS_BIT * motors.progressing
+        values = {
+            sensors.BUMPS_AND_DROPS: (
+                sensors.BUMP_BITS * bumper | sensors.WHEEL_DROP_BITS * self.lifted
+            ),
+            sensors.OVERCURRENTS: sensors.WHEEL_OVERCURRENT_BITS * motors.overloaded,
+            sensors.BATTERY_MV: round(self.battery_v * 1000),
+            sensors.CHARGERS: sensors.DOCK_BIT * self.docked,
+            sensors.MODE: self.mode + self._mode_offset,
+            sensors.LIGHT_BITS: sum((s > TYPICAL_SIGNAL) << bit for bit, s in enumerate(signals)),
+            sensors.STASIS: sensors.CASTER_DIRTY_BIT if self.caster_dirty else stasis,
+            **dict(zip(sensors.LIGHTS, signals, strict=False)),
+        }
+        for side, wheel in enumerate(motors.wheels):
+            for packet, value in (
+                (sensors.REQUESTED_MM_PER_S[side], wheel.requested_mm_per_s),
+                (sensors.COUNTS[side], int(wheel.counts)),
+            ):
+                values[packet] = wrapped(value, sensors.COUNTER_UNITS)
+        return values
+
+    def _send(self, data: bytes) -> None:
+        if data:
+            self._outbox.append(Burst(self._now_s, data))
+
+
+def emulate(
+    device: Base, body: Body, settings: Create2Settings, rng: np.random.Generator
+) -> Create2Emulator:
+    """Put a Create 2's firmware in front of `device`, which stays the caller's to close."""
+    if device.period_s != FRAME_PERIOD_S:
+        raise ValueError(
+            f"the device steps by {device.period_s:g} s. Build it with period_s={FRAME_PERIOD_S}."
+        )
+    return Create2Emulator(device, settings)
+
+
+def _on_arc(speed_mm_per_s: int, radius_mm: int) -> tuple[int, int]:
+    """Return the left and right wheel speeds of a DRIVE command."""
+    if radius_mm in STRAIGHT:
+        return speed_mm_per_s, speed_mm_per_s
+    if abs(radius_mm) == 1:
+        return -radius_mm * speed_mm_per_s, radius_mm * speed_mm_per_s
+    swing_mm_per_s = round(speed_mm_per_s * TRACK_M * MM_PER_M / 2 / radius_mm)
+    return speed_mm_per_s - swing_mm_per_s, speed_mm_per_s + swing_mm_per_s
