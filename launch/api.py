@@ -1,29 +1,35 @@
-"""Train, run, or open a robot. The command line is a thin layer over these."""
+"""Train, run, open a robot, or bring one up. The command line is a thin layer over these."""
 
 import json
+import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from trundle.launch.config.config import MOST_STEPS, Training, configure
-from trundle.launch.config.launch import Launch
+from trundle.drivers.transport import PortInfo, list_ports
+from trundle.launch.config.config import MOST_STEPS, Config, Training, configure
+from trundle.launch.config.launch import EMULATOR, Launch
 from trundle.launch.config.resume import resumed
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.perform import perform
-from trundle.launch.loop.signals import guarded
 from trundle.launch.loop.tally import UNLIMITED, Goal
 from trundle.launch.reports.result import Result
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.files import write_atomically
 from trundle.launch.storage.policy import Policy, load_policy
-from trundle.launch.wiring.backends import connect
-from trundle.launch.wiring.streams import streams
+from trundle.launch.workshop.check import examine
+from trundle.launch.workshop.emulate import serve
+from trundle.launch.workshop.findings import Ask, Finding
+from trundle.launch.workshop.firmware import sketch_for
+from trundle.launch.workshop.opened import opened
+from trundle.launch.workshop.probe import identify
+from trundle.launch.workshop.teleop import Keys, by_hand
 from trundle.robot import InputError, Robot
 from trundle.robot.errors import clean_up
 
@@ -108,12 +114,86 @@ def run(
 @contextmanager
 def open_robot(launch: Launch | str | Path, *, seed: int = 0) -> Iterator[Robot[Any]]:
     """Give the launch's robot, disarmed. Its motors stop on the way out, and on any stop signal."""
-    launch = _as_launch(launch)
-    config = configure(launch)
-    with guarded(motors=launch.on_hardware) as (signals, cleanup):
-        robot = connect(config, streams(seed, learning=False), cleanup).robot
-        signals.halt = robot.halt
-        yield robot
+    with opened(configure(_as_launch(launch)), seed) as connection:
+        yield connection.robot
+
+
+def ports() -> list[PortInfo]:
+    """Return this machine's serial ports with their USB identities. None is opened."""
+    return list_ports()
+
+
+def probe(
+    port: str, launches: Sequence[str | Path] = (), *, operator: Operator | None = None
+) -> str:
+    """Return the first of `launches`, by default the shipped ones, whose handshake `port` passes.
+
+    No motor is armed.
+    """
+    return identify(port, launches, (operator or Operator()).say)
+
+
+def check(
+    launch: Launch,
+    *,
+    seed: int | None = None,
+    operator: Operator | None = None,
+    ask: Ask | None = None,
+    show: Callable[[Finding], None] = lambda finding: None,
+) -> list[Finding]:
+    """Test the link, the sensors and, if the operator confirms, the motors and encoders.
+
+    `ask` puts a yes-or-no question to a person beside a real robot. Without it, what only a
+    person can tell is left open. `show` gets each finding as it is made.
+    """
+    _check_counts(seed=(seed, 0))
+    config = configure(_as_launch(launch))
+    return examine(config, int(seed or 0), operator or Operator(), ask, show)
+
+
+def teleop(
+    launch: Launch | str | Path,
+    keys: Keys,
+    *,
+    seed: int | None = None,
+    out: str | Path | None = "runs",
+    operator: Operator | None = None,
+) -> Result:
+    """Take one decision for each key that `keys()` returns, until it returns "q"."""
+    operator = operator or Operator()
+    _check_counts(seed=(seed, 0))
+    job = by_hand(configure(_as_launch(launch)), int(seed or 0), keys, operator, _as_path(out))
+    with _reporting(operator) as results:
+        perform(job, results.append)
+    return results[-1]
+
+
+def emulate(
+    launch: Launch | str | Path,
+    on_ready: Callable[[str], None],
+    *,
+    tcp_port: int | None = None,
+    faults: Sequence[str] = (),
+    duration_s: float = math.inf,
+    seed: int | None = None,
+    operator: Operator | None = None,
+) -> None:
+    """Serve the launch's robot on a pty, or on a loopback socket, and give `on_ready` its address.
+
+    Each fault is NAME[=VALUE][@SECONDS]. It returns after `duration_s`, or at an `unplug`.
+    """
+    _check_counts(seed=(seed, 0))
+    config, say = _for_serial(launch), (operator or Operator()).say
+    serve(config, int(seed or 0), tcp_port, faults, duration_s, on_ready, say)
+
+
+def firmware(launch: Launch | str | Path, folder: str | Path | None = None) -> Path:
+    """Write the launch's Arduino sketch, by default to a folder of its name. Return the `.ino`."""
+    return sketch_for(_for_serial(launch), _as_path(folder))
+
+
+def _for_serial(launch: Launch | str | Path) -> Config:
+    return configure(replace(_as_launch(launch), backend="serial", port=EMULATOR))
 
 
 def _scored(trained: Result, job: Job, trials: int, took_s: float) -> Result:

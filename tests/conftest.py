@@ -4,16 +4,11 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 
-import numpy as np
 import pytest
 from hypothesis import settings
 
-from trundle.drivers.emulation import serve_on_pty
-from trundle.launch import Launch
 from trundle.launch.cli import main
-from trundle.launch.config.config import configure
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
@@ -79,15 +74,8 @@ def wait_until():
 
 
 @pytest.fixture
-def pioneer():
+def pioneer(trundle_serve):
     """An emulated Pioneer on a pty, in real time. `pioneer.path` is its port."""
-    config = configure(Launch("pusher-pioneer"))
-    _, driver, serial = config.serial
-    rng = np.random.default_rng(0)
-    device = config.rig.stand_in(rng, driver.emulator_period_s)
-    emulator = driver.emulate(device, config.rig.body, serial, rng)
-    with ExitStack() as stack:
-        emulator.path = stack.enter_context(serve_on_pty(emulator))
-        emulator.device = device
-        emulator.unplug = stack.close
-        yield emulator
+    served = trundle_serve("pusher-pioneer")
+    vars(served.emulator).update(path=served.path, device=served.truth, unplug=served.close)
+    return served.emulator

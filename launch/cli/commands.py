@@ -1,14 +1,32 @@
 """The commands and their options. Heavy imports wait until a command runs."""
 
 import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from trundle import launch as api
+from trundle.launch.cli import workshop
+from trundle.launch.cli.leaving import leave, leaving_on_a_signal
+from trundle.launch.cli.options import (
+    Backend,
+    Controller,
+    File,
+    Gui,
+    Json,
+    Out,
+    Port,
+    Realtime,
+    Seed,
+    Seeds,
+    Set,
+    Steps,
+    Trials,
+    Yes,
+)
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.tables import assignments
 from trundle.launch.loop.signals import Interrupted, Signals
@@ -21,25 +39,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-
-File = Annotated[
-    str, Argument(metavar="LAUNCH", help="A .toml launch file, or a shipped name such as pusher.")
-]
-Backend = Annotated[str, Option(metavar="NAME", help="fast (the default), bullet, serial or mock.")]
-Port = Annotated[str | None, Option(help="A device path, a pyserial URL, or emulator.")]
-Controller = Annotated[str | None, Option(metavar="NAME", help="A built-in, or module:Class.")]
-Steps = Annotated[int | None, Option(metavar="N", help="How many decisions to take.")]
-Trials = Annotated[int | None, Option(metavar="N", help="How many trials to score.")]
-Seed = Annotated[int | None, Option(metavar="S", help="The first seed.  [default: 0]")]
-Seeds = Annotated[int, Option(metavar="N", min=1, max=100_000, help="Run seeds S to S+N-1.")]
-Set = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting. Repeatable.")
-]
-Out = Annotated[Path, Option(metavar="DIR", readable=False, help="Where run folders are made.")]
-Realtime = Annotated[bool, Option("--realtime", help="Hold a simulation to real time.")]
-Gui = Annotated[bool, Option("--gui", help="Show PyBullet's window.")]
-Yes = Annotated[bool, Option("--yes", help="Let real motors move without asking.")]
-Json = Annotated[bool, Option("--json", help="Print the results as one JSON object.")]
 
 
 @app.command()
@@ -97,6 +96,10 @@ def run(
     _for_each_seed("run", wanted, seed, seeds, yes, as_json, out=out, **options)
 
 
+for _command in workshop.COMMANDS:
+    app.command()(_command)
+
+
 def _for_each_seed(
     command: str,
     launch: Launch,
@@ -110,7 +113,7 @@ def _for_each_seed(
         raise InputError(
             "a real robot's limits hold for one run. Drop --seeds, and run each in turn."
         )
-    try:
+    with leaving_on_a_signal():
         from trundle.launch.cli.terminal import Terminal
 
         terminal = Terminal(yes, as_json)
@@ -121,8 +124,6 @@ def _for_each_seed(
                     getattr(api, command)(launch, seed=seed, operator=terminal, **options)
         finally:
             terminal.conclude()
-    except Interrupted as stop:  # Here, because typer would take any signal for Ctrl-C.
-        _leave(stop)
 
 
 def main() -> None:
@@ -130,10 +131,4 @@ def main() -> None:
         with Signals():
             app()
     except (TrundleError, Interrupted) as error:
-        _leave(error)
-
-
-def _leave(error: TrundleError | Interrupted) -> None:
-    with suppress(OSError):  # After SIGHUP there may be no terminal.
-        print(f"trundle: {error}", *getattr(error, "__notes__", []), sep="\n", file=sys.stderr)
-    sys.exit(error.exit_status)
+        leave(error)

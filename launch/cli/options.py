@@ -1,0 +1,25 @@
+"""The arguments and options that commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+File = Annotated[
+    str, Argument(metavar="LAUNCH", help="A .toml launch file, or a shipped name such as pusher.")
+]
+Backend = Annotated[str, Option(metavar="NAME", help="fast (the default), bullet, serial or mock.")]
+Port = Annotated[str | None, Option(help="A device path, a pyserial URL, or emulator.")]
+Controller = Annotated[str | None, Option(metavar="NAME", help="A built-in, or module:Class.")]
+Steps = Annotated[int | None, Option(metavar="N", help="How many decisions to take.")]
+Trials = Annotated[int | None, Option(metavar="N", help="How many trials to score.")]
+Seed = Annotated[int | None, Option(metavar="S", help="The first seed.  [default: 0]")]
+Seeds = Annotated[int, Option(metavar="N", min=1, max=100_000, help="Run seeds S to S+N-1.")]
+Set = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting. Repeatable.")
+]
+Out = Annotated[Path, Option(metavar="DIR", readable=False, help="Where run folders are made.")]
+Realtime = Annotated[bool, Option("--realtime", help="Hold a simulation to real time.")]
+Gui = Annotated[bool, Option("--gui", help="Show PyBullet's window.")]
+Yes = Annotated[bool, Option("--yes", help="Let real motors move without asking.")]
+Json = Annotated[bool, Option("--json", help="Print the results as one JSON object.")]

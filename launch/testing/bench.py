@@ -1,0 +1,92 @@
+"""A robot under test. Asking it for what only an emulator has skips the test on a real one."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pytest
+
+from trundle.drivers.emulation import EmulatedPort, Emulator, serve_on_pty
+from trundle.drivers.emulation.injector import Injector
+from trundle.launch.config import tables
+from trundle.launch.config.config import Config, configure
+from trundle.launch.config.launch import EMULATOR, Launch
+from trundle.launch.wiring.backends import Connection
+from trundle.launch.wiring.streams import streams
+from trundle.launch.workshop.emulate import injector
+from trundle.launch.workshop.opened import opened
+from trundle.robot import Clock
+
+
+class Bench:
+    def __init__(self, config: Config, connection: Connection) -> None:
+        self._connection = connection
+        self.config = config
+        self.robot: Any = connection.robot
+        self.body = config.rig.body
+        self.world = config.rig.world
+        self.where = connection.where
+        self.clock = connection.clock
+
+    @property
+    def emulator(self) -> Emulator:
+        if not self._connection.emulator:
+            pytest.skip(f"needs the emulator, and this is {self.where}")
+        return self._connection.emulator
+
+    @property
+    def truth(self) -> Any:
+        """The simulated device or the fast model, which knows what no sensor gives."""
+        if not (truth := self._connection.model or self._connection.scene):
+            pytest.skip(f"needs a simulator's truth, and this is {self.where}")
+        return truth
+
+    @cached_property
+    def faults(self) -> Injector:
+        return injector(self.emulator, self.truth, self.config)
+
+    def wait(self, duration_s: float) -> None:
+        """Let time pass for the robot while the host does nothing."""
+        self.clock.sleep(duration_s)
+        if isinstance(self._connection.port, EmulatedPort):
+            self._connection.port.catch_up()
+
+
+def placed(launch: Launch | str | Path, settings: Mapping[str, Any], port: str | None) -> Launch:
+    """Put a bare launch file on `port` or its emulator, or in `fast` if it has no `[serial]`."""
+    if isinstance(launch, Launch):
+        return replace(launch, settings={**launch.settings, **settings})
+    serial = "serial" in tables.read(tables.find(launch))
+    return Launch(launch, port=(port or EMULATOR) if serial else None, settings=settings)
+
+
+@contextmanager
+def open_bench(launch: Launch, seed: int, simulated: Clock) -> Iterator[Bench]:
+    config = configure(launch)
+    with opened(config, seed, None if launch.on_hardware else simulated) as connection:
+        yield Bench(config, connection)
+
+
+class Served(NamedTuple):
+    """An emulated robot on a pty, in real time."""
+
+    path: str
+    emulator: Emulator
+    truth: Any  # The simulated device.
+    faults: Injector
+    close: Callable[[], None]  # Like `faults.unplug`, but returns only once the pty has gone.
+
+
+def serve(launch: Launch, seed: int, cleanup: ExitStack) -> Served:
+    """Use the fast model's physics, which keep up with real time on a busy machine."""
+    config, rngs = configure(launch), streams(seed, learning=False)
+    assert config.serial
+    _, driver, settings = config.serial
+    scene = config.rig.stand_in(rngs.world, driver.emulator_period_s)
+    emulator = driver.emulate(scene, config.rig.body, settings, rngs.link)
+    cable = cleanup.enter_context(ExitStack())
+    path = cable.enter_context(serve_on_pty(emulator, rngs.link))
+    return Served(path, emulator, scene, injector(emulator, scene, config), cable.close)
