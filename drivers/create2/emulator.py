@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from trundle.drivers.counters import wrapped
 from trundle.drivers.create2 import sensors
 from trundle.drivers.create2.commands import BAUD, SPEEDS, CommandDecoder, Opcode
 from trundle.drivers.create2.lights import TYPICAL_SIGNAL, signal_from
@@ -11,12 +12,19 @@ from trundle.drivers.create2.motors import Motors
 from trundle.drivers.create2.sensors import FRAME_PERIOD_S, MM_PER_M, TRACK_M, Mode, Packets
 from trundle.drivers.create2.settings import Create2Settings
 from trundle.drivers.emulation import Burst
-from trundle.drivers.pioneer.protocol import wrapped
 from trundle.robot.pusher import Base, Body
 
 SLEEP_AFTER_S = 300.0
 BANNER = b"bl-start\r\nRoomba by iRobot! (emulated)\r\n"
 STRAIGHT = (0x7FFF, -0x8000, 0)  # As the radius of a DRIVE.
+
+_MODE_AFTER: dict[int, Mode] = {
+    **dict.fromkeys((Opcode.STOP, Opcode.POWER), Mode.OFF),
+    **dict.fromkeys((Opcode.START, Opcode.SPOT, Opcode.CLEAN, Opcode.MAX), Mode.PASSIVE),
+    Opcode.SEEK_DOCK: Mode.PASSIVE,
+    **dict.fromkeys((Opcode.SAFE, Opcode.CONTROL), Mode.SAFE),
+    Opcode.FULL: Mode.FULL,
+}
 
 
 class Create2Emulator:
@@ -76,14 +84,8 @@ class Create2Emulator:
         match opcode:
             case Opcode.RESET:
                 self.reboot()
-            case Opcode.START | Opcode.SPOT | Opcode.CLEAN | Opcode.MAX | Opcode.SEEK_DOCK:
-                self._enter(Mode.PASSIVE)
-            case Opcode.SAFE | Opcode.CONTROL:
-                self._enter(Mode.SAFE)
-            case Opcode.FULL:
-                self._enter(Mode.FULL)
-            case Opcode.STOP | Opcode.POWER:
-                self._enter(Mode.OFF)
+            case _ if opcode in _MODE_AFTER:
+                self._enter(_MODE_AFTER[opcode])
                 self.asleep = opcode == Opcode.POWER
             case Opcode.DRIVE_DIRECT if self.motors_enabled:
                 self.motors.request(*reversed(SPEEDS.unpack(data)))

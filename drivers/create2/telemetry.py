@@ -4,11 +4,11 @@ import math
 from collections import deque
 from collections.abc import Sequence
 
+from trundle.drivers.counters import wrapped
 from trundle.drivers.create2 import sensors
 from trundle.drivers.create2.lights import apparent_range_m
 from trundle.drivers.create2.sensors import M_PER_COUNT, TRACK_M, Packets
 from trundle.drivers.create2.settings import Create2Settings
-from trundle.drivers.pioneer.protocol import wrapped
 from trundle.robot.pusher import Body, Echoes, Odometry
 
 REST_FRAMES = 3
