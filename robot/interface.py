@@ -80,7 +80,7 @@ class Robot(ABC, Generic[ReadingT]):
                     self._may_be_powered = False
 
     def reset(self) -> ReadingT:
-        """Begin a trial. Nothing moves under power."""
+        """Begin a trial. Only an armed cart-pole moves under power, to centre itself."""
         return self._guarded(self._reset)
 
     def step(self, action: Any) -> ReadingT:
@@ -122,13 +122,6 @@ class Robot(ABC, Generic[ReadingT]):
     def _check_not_halted(self) -> None:
         if self._halted:
             raise Halted("the robot was halted. Call arm() to go on.")
-
-    def _await_operator(self, request: str, done: Callable[[], bool]) -> None:
-        """Ask for a helping hand, and idle for as long as it takes. A halt ends the wait."""
-        self.on_request(request)
-        while not done():
-            self._check_not_halted()
-            self._idle()
 
     def _powered(self, work: Callable[..., T], *args: Any) -> T:
         if not self._armed and not self._closed:

@@ -1,10 +1,10 @@
 """Any wheeled base, with a lease on its motion."""
 
 from trundle.drivers.guardian.port import GuardedPort
-from trundle.robot.clock import LATE_TICKS_BEFORE_FAULT
 from trundle.robot.errors import RobotFault, clean_up
 from trundle.robot.pusher import Base, Echoes, Odometry
 
+LAPSES_BEFORE_FAULT = 10  # In a row.
 SETPOINT_LIFE_S = 1.0  # Past its period. A driver that polls for ever keeps no lease for ever.
 
 
@@ -25,16 +25,19 @@ class GuardedBase(Base):
         self._driven = bool(speed_m_per_s or turn_rad_per_s)
         if self._enabled:
             self._port.lease(self.period_s + SETPOINT_LIFE_S)
+            if self._port.lapsed():  # The setpoint is stale, and the driver's writes would be lost.
+                return
         self._base.drive(speed_m_per_s, turn_rad_per_s)
 
     def odometry(self) -> Odometry:
         if not self._enabled:
             return self._base.odometry()
         # Only here: a setpoint is fresh if it comes from odometry taken after the stop.
-        self._port.renew()
-        interrupted = self._port.acknowledge()
+        if interrupted := self._port.lapsed():
+            self._port.acknowledge()
+            self._port.lease(SETPOINT_LIFE_S)  # The driver may need time to catch up.
         self._lapses_in_a_row = self._lapses_in_a_row + 1 if interrupted else 0
-        if self._lapses_in_a_row >= LATE_TICKS_BEFORE_FAULT:
+        if self._lapses_in_a_row >= LAPSES_BEFORE_FAULT:
             raise RobotFault(
                 f"the guardian had to stop the robot in {self._lapses_in_a_row} ticks in a row. "
                 "Close other programs, or use a quicker computer."

@@ -75,12 +75,16 @@ class GuardedPort:
         if self._guardian and leased:
             self._call(None)
 
-    def acknowledge(self) -> bool:
-        """Let writes pass until the next stop. Return whether there was one since the last call."""
+    def lapsed(self) -> bool:
+        """Say whether there is a stop to acknowledge. Until then, every write is dropped."""
+        self.renew()
+        return self._stops_known < self.stops
+
+    def acknowledge(self) -> None:
+        """Let writes pass until the next stop."""
         if not self._guardian:
             raise RobotFault("this port no longer has a guardian. Open the robot again.")
-        stopped, self._stops_known = self._stops_known < self.stops, self.stops
-        return stopped
+        self._stops_known = self.stops
 
     def pass_all_writes(self) -> None:
         """For the commands that switch the motors off, which are never stale."""

@@ -1,6 +1,8 @@
 import errno
 import os
 import socket
+import subprocess
+import sys
 
 import pytest
 import serial
@@ -111,3 +113,12 @@ def test_every_kind_of_port_error_is_a_lost_link(port, monkeypatch, kind):
 def test_a_write_to_a_device_that_stopped_reading_gives_up(port):
     with pytest.raises(LinkLost, match="timeout"):
         port.write(bytes(1_000_000))
+
+
+def test_a_namesake_of_pyserial_is_named_and_breaks_only_real_ports(tmp_path):
+    (tmp_path / "serial.py").touch()
+    script = "from trundle.drivers.transport import open_port; print('fine'); open_port('loop://')"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "fine\n"
+    for shown in ("InputError", "serial.py)", "pip uninstall serial"):
+        assert shown in done.stderr

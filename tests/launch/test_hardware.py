@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from trundle.drivers import transport
+from trundle.drivers.guardian.process import GuardianProcess
+from trundle.drivers.transport import PortInfo
 from trundle.launch import Launch, Operator, load_policy, read_log, train
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.journal import Journal
@@ -108,7 +111,7 @@ def test_enter_pauses_and_disarms_until_a_new_yes(spawn, pioneer, wait_until):
     assert (result["steps"], result["trials"], result["score"]) == (3, 2, None)
     assert [event["kind"] for event in logged("event")] == ["pause", "stop"]
     assert steps_learned() == 3
-    assert "bad_frames" in err  # The status line.
+    assert "battery_v=13" in err  # The status line.
     assert not pioneer.motors_enabled
 
 
@@ -198,3 +201,45 @@ def test_a_signal_during_start_up_arms_nothing(monkeypatch):
     with pytest.raises(Interrupted, match="SIGTERM"):
         train(Launch("pusher", "mock"))
     assert not list(Path().glob("runs/*"))
+
+
+def test_a_run_whose_guardian_dies_is_disabled_and_saved(pioneer, monkeypatch):
+    ask = GuardianProcess.ask
+
+    def ask_a_mortal(guardian, request):
+        if pioneer.device.odometry().moving:
+            guardian._process.kill()
+        return ask(guardian, request)
+
+    monkeypatch.setattr(GuardianProcess, "ask", ask_a_mortal)
+    with pytest.raises(RobotFault, match="guardian"):
+        train(Launch("pusher-pioneer", port=pioneer.path), operator=Operator(yes=True))
+    assert not pioneer.motors_enabled
+    assert steps_learned() == 0
+
+
+def test_a_resumed_run_finds_its_adapter_under_a_new_name(pioneer, monkeypatch, capsys):
+    def plug(*adapters):
+        ports = [PortInfo(device, "adapter", identity) for device, identity in adapters]
+        monkeypatch.setattr(transport, "list_ports", lambda: ports)
+
+    def interrupt(session, *args):
+        signal.raise_signal(signal.SIGINT)
+
+    Path("robot").symlink_to(pioneer.path)
+    launch = Launch("pusher-pioneer", port="robot")
+    plug((pioneer.path, "0403:6001 A1"))
+    monkeypatch.setattr(Session, "run", interrupt)
+    with pytest.raises(Interrupted):
+        train(launch, operator=Operator(yes=True))
+    Path("robot").unlink()
+    (folder,) = Path("runs").iterdir()
+    for others in (["0403:6001 B2"], ["0403:6001 A1"] * 2):  # A stranger, and twins.
+        plug(*((pioneer.path, identity) for identity in others))
+        with pytest.raises(InputError, match="does not exist"):
+            train(launch, resume=folder)
+    plug(("elsewhere", "0403:6001 B2"), (pioneer.path, "0403:6001 A1"))
+    with pytest.raises(InputError, match="not confirmed"):
+        train(launch, resume=folder)
+    assert f"pioneer on {pioneer.path} is about to move" in capsys.readouterr().err
+    assert not pioneer.motors_enabled

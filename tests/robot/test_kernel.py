@@ -4,6 +4,13 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
+
+import numba
+import pytest
+
+from trundle.robot import kernel
+from trundle.robot.kernel import native, part
 
 HELPER = """
 from trundle.robot.kernel import kernel
@@ -64,3 +71,45 @@ def test_the_cache_follows_types_settings_and_edits_in_other_files():
     assert said(start("Times", 4.0)) == "12.0 True"
     Path("helper.py").write_text(HELPER.format(100))
     assert said(start("Add", 4.0)) == "104.0 False"
+
+
+@part
+class Double(NamedTuple):
+    x: float
+
+    def value(self):
+        return 2 * self.x
+
+
+@pytest.fixture
+def afresh(tmp_path, monkeypatch):
+    """Compile as a new process would, with a cache folder of its own."""
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
+
+    def call():
+        monkeypatch.setattr(kernel, "_compiled", {})
+        return native(Double(4.0)).value()
+
+    return call
+
+
+@pytest.mark.parametrize(("files", "bytes_left"), [("*.nbi", 0), ("*.nbc", 100)])
+def test_a_damaged_cache_is_named_and_rebuilt(afresh, caplog, tmp_path, files, bytes_left):
+    afresh()
+    for path in tmp_path.rglob(files):
+        os.truncate(path, bytes_left)
+    assert afresh() == 8
+    assert str(tmp_path / "cache") in caplog.text
+    caplog.clear()
+    assert afresh() == 8
+    assert not caplog.text
+
+
+def test_a_read_only_install_and_home_need_no_cache(afresh, monkeypatch, tmp_path):
+    def forbid(*args, **options):  # File modes would not stop root.
+        raise PermissionError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "makedirs", forbid)
+        assert afresh() == 8
+    assert not list(tmp_path.rglob("*.nbi"))

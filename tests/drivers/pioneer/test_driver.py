@@ -192,6 +192,7 @@ def test_a_robot_that_stops_hearing_is_never_reported_as_stuck(bench, move):
 
 def test_a_robot_that_stops_hearing_is_noticed_while_driving_freely(bench):
     robot = bench.armed_robot()
+    drive(robot, 0.5)  # From rest, it would first be taken for stalled.
     bench.emulator.faults.deaf = True
     with pytest.raises(LinkLost, match="no longer answers"):
         drive(robot, 4.5)
