@@ -29,7 +29,8 @@ def _driver(
     delay_s: float,
 ) -> Driver:
     def emulate(simulated: Any, body: Any, settings: Any, rng: np.random.Generator) -> Board:
-        board = Board(settings.info(body), wiring(simulated, body, settings, rng))
+        built = settings.as_built()
+        board = Board(built.info(body), wiring(simulated, body, built, rng))
         board.faults = settings.emulator.faults()
         return board
 

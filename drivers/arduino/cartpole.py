@@ -10,6 +10,8 @@ from trundle.drivers.arduino.settings import CartPoleSettings
 from trundle.robot.cartpole import Body, Cart, State
 from trundle.robot.errors import InputError, RobotFault
 
+# With fewer, a velocity is mostly encoder steps, and a fitted model takes that noise for damping.
+SLOPE_SAMPLES = 12
 LEFT_SWITCH, RIGHT_SWITCH = 1, 2
 SWITCH_REACH_M = 0.1  # A switch that reads as pressed further from its end than this is faulty.
 LEAST_HEADWAY_M, HEADWAY_S = 0.01, 1.0
@@ -79,9 +81,9 @@ class ArduinoCart(ArduinoDevice, Cart):
         cart, pole = self.link.now.counts
         return State(
             self._origin_m + cart * self._m_per_count,
-            self.link.counts_per_s(0) * self._m_per_count,
+            self.link.counts_per_s(0, SLOPE_SAMPLES) * self._m_per_count,
             math.remainder(self._origin_rad + pole * self._rad_per_count, math.tau),
-            self.link.counts_per_s(1) * self._rad_per_count,
+            self.link.counts_per_s(1, SLOPE_SAMPLES) * self._rad_per_count,
         )
 
     def _drive(self, duty: float) -> None:

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from statistics import linear_regression
 from typing import NamedTuple
 
 from trundle.drivers.arduino import protocol
@@ -32,7 +33,7 @@ SILENCE_S = 0.5
 REPEAT_S = 0.02  # Of ARM and DISARM.
 POLL_PERIOD_S = 0.002
 ABSENCE_S = 0.06  # Of the host: a command sent after this may come too late for the stop timer.
-MOMENTS = 5
+MOMENTS = 16
 COMMANDS_TIMED = 64
 
 
@@ -48,7 +49,7 @@ class Link:
 
     def __init__(self, port: Port, clock: Clock, expected: Info) -> None:
         self.newest = Sample()
-        self.moments = deque([Moment(0.0, (0, 0))], MOMENTS)
+        self._moments = deque([Moment(0.0, (0, 0))], MOMENTS)
         self.presses = 0
         self.sessions = 0
         self.armed = False
@@ -65,7 +66,7 @@ class Link:
 
     @property
     def now(self) -> Moment:
-        return self.moments[-1]
+        return self._moments[-1]
 
     def greet(self) -> None:
         """Check who is there, and open a session with the outputs off."""
@@ -150,11 +151,13 @@ class Link:
             )
         self.armed = was_armed
 
-    def counts_per_s(self, encoder: int) -> float:
-        """Return an encoder's mean rate over the moments kept, by the board's own clock."""
-        old, new = self.moments[0], self.now
-        duration_s = new.time_s - old.time_s
-        return (new.counts[encoder] - old.counts[encoder]) / duration_s if duration_s else 0.0
+    def counts_per_s(self, encoder: int, samples: int) -> float:
+        """Return the slope of a line through an encoder's latest counts, by the board's clock."""
+        moments = list(self._moments)[-samples:]
+        times_s = [moment.time_s for moment in moments]
+        if times_s[0] == times_s[-1]:
+            return 0.0
+        return linear_regression(times_s, [moment.counts[encoder] for moment in moments]).slope
 
     def polls(self, duration_s: float, period_s: float = POLL_PERIOD_S) -> Iterator[None]:
         """Pause after each turn of a loop, until `duration_s` has passed."""
@@ -230,7 +233,7 @@ class Link:
         first += wrapped(new.counts[0] - old.counts[0], U16)
         second += wrapped(new.counts[1] - old.counts[1], U16)
         time_s += (new.time_us - old.time_us) % U32 / US_PER_S
-        self.moments.append(Moment(time_s, (first, second)))
+        self._moments.append(Moment(time_s, (first, second)))
         self.presses += (new.presses - old.presses) % U8
         self._lost_samples += (new.sequence - old.sequence - 1) % U8
         while self._sent and wrapped(new.applied - self._sent[0][0], U16) >= 0:

@@ -85,7 +85,7 @@ class ArduinoBase(ArduinoDevice, Base):
         if not self._has_encoders:
             return self._reckoned._replace(time_s=time_s, moving=time_s - self._driven_s < COAST_S)
         left_m, right_m = self._rolled_m()
-        fastest = max(abs(self.link.counts_per_s(wheel)) for wheel in range(2))
+        fastest = max(abs(self.link.counts_per_s(wheel, samples=3)) for wheel in range(2))
         return Odometry(
             time_s=time_s,
             travel_m=(left_m + right_m) / 2,
@@ -106,6 +106,7 @@ class ArduinoBase(ArduinoDevice, Base):
             if self.link.now.time_s - self.echoes().oldest_s < SONAR_TIMEOUT_S:
                 break
         self._wheels = [Wheel(self._settings, self._has_encoders) for _ in range(2)]
+        self._presses_before_move = self.link.presses  # Someone may have handled the robot.
         super().enable()
 
     def health(self) -> dict[str, float]:

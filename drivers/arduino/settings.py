@@ -4,9 +4,9 @@
 """
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from trundle.drivers.arduino.protocol import FULL_DUTY, NAME_BYTES, STOP_MS, Info, Rig
 from trundle.drivers.emulation import LineSettings
@@ -17,13 +17,31 @@ Sign = Literal[1, -1]  # -1 stands for swapping two wires.
 Strength = Annotated[float, Field(ge=0, le=2)]
 
 
+class EmulatorSettings(LineSettings):
+    """The robot that `--port emulator` stands for."""
+
+    built: dict[str, Any] = Field({})  # Keys of `[serial]` in which it differs from the section.
+
+
 class ArduinoSettings(Settings):
     board: Literal["uno", "nano", "mega"] = "uno"
     name: str = Field("trundle", pattern=rf"^[A-Za-z0-9_-]{{1,{NAME_BYTES}}}$")
-    emulator: LineSettings = LineSettings()
+    emulator: EmulatorSettings = EmulatorSettings()
+
+    @model_validator(mode="after")
+    def _check_built(self) -> Self:
+        if self.emulator.built:
+            self.as_built()
+        return self
+
+    def as_built(self) -> Self:
+        """Return the settings that are true of the emulated robot."""
+        table = self.model_dump()
+        built = table["emulator"].pop("built")
+        return self.model_validate(table | built)
 
 
-class EmulatedPusher(LineSettings):
+class EmulatedPusher(EmulatorSettings):
     motor_strengths: tuple[Strength, Strength] = (1, 0.97)  # No two motors are alike.
 
 

@@ -1,7 +1,4 @@
-"""Puts a simulated rig on an emulated board's pins: motors, servos, encoders and sensors.
-
-Each is fitted the way round that the `[serial]` section says.
-"""
+"""Puts a simulated rig on an emulated board's pins: motors, servos, encoders and sensors."""
 
 import math
 from typing import Protocol
