@@ -17,6 +17,7 @@ demo: $(SETUP)
 
 test: $(SETUP)
 	$(BIN)/pytest --quiet -n 2 --dist loadfile
+	@$(BIN)/python tests/firmware/toolchain.py
 
 lint: $(SETUP)
 	$(BIN)/ruff check .

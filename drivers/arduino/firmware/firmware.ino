@@ -76,6 +76,11 @@ static bool sampleIsDue(uint32_t nowUs) {
   return true;
 }
 
+// Sleeps until a byte comes or the core's clock ticks, which it does every 1,024 us.
+static void idle(uint8_t tick) {
+  while (!Serial.available() && static_cast<uint8_t>(millis()) == tick) sleep_mode();
+}
+
 void setup() {
   // The shortest period, so that even a hang just before a setpoint expires ends within 100 ms.
   wdt_enable(WDTO_15MS);
@@ -88,11 +93,12 @@ void setup() {
 
 void loop() {
   wdt_reset();
+  const uint8_t tick = millis();
   const uint32_t nowUs = micros();
   session.expire(nowUs);
   if (sampleIsDue(nowUs)) sendSample(nowUs);
   receive(nowUs);
   if (infoOwed) infoOwed = !sendInfo();
   rig.poll(micros());
-  if (!Serial.available()) sleep_mode();  // The core's clock wakes it within 1,024 us.
+  idle(tick);
 }
