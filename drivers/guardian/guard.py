@@ -57,7 +57,8 @@ class Guard:
 
     def serve(self, request: Request) -> Reply:
         self.watch()  # A renewal that comes too late renews nothing.
-        if request.lease_end_s != self._stopped_s:  # One lease lapses only once.
+        # One lapse is one stop, so that the controller can tell how long ago it began.
+        if request.stops_known >= self._stops and request.lease_end_s != self._stopped_s:
             self._lease_end_s = request.lease_end_s
         self.watch()  # It may have run out on its way here.
         return Reply(self._carry_out(request), self._stops, self._stopped_s)

@@ -144,9 +144,10 @@ def test_endless_lapses_are_a_fault(guarded):
     assert not guarded.bench.emulator.motors_enabled
 
 
-def test_after_a_long_freeze_it_is_disarmed_until_armed_again(guarded):
-    guarded.oversleep_once(0.4, 5)
-    thawed_s = guarded.now_s() + 5
+@pytest.mark.parametrize("freeze_s", [1.2, 5])
+def test_after_a_long_freeze_it_is_disarmed_until_armed_again(guarded, freeze_s):
+    guarded.oversleep_once(0.4, freeze_s)
+    thawed_s = guarded.now_s() + freeze_s
     with pytest.raises(RobotFault, match="stood still"):
         guarded.robot.step(Move.FORWARD)
     assert Command.VEL not in {number for _, number in guarded.commands_after(thawed_s)}
