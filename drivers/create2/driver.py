@@ -126,11 +126,18 @@ class Create2Base(Base):
             self._link.stop()
             self._link.send_settled(command, commands.STOP_BYTES)
             self._add(self._link.receive())  # These may be from before the command.
-            if not (frames := self._add(self._link.await_frames())):
+            if not (frames := self._add(self._link.await_frames() or self._restart_stream())):
                 return False
             if self._mode(frames[-1]) == mode:
                 return True
         return False
+
+    def _restart_stream(self) -> list[Packets]:
+        """A robot that has restarted has forgotten its stream, and zeroed its encoders."""
+        self._link.send(commands.stream(sensors.STREAMED))
+        if frames := self._link.await_frames():
+            self._telemetry.newest = frames[0]
+        return frames
 
 
 def connect(port: Port, body: Body, clock: Clock, settings: Create2Settings) -> Create2Base:

@@ -6,7 +6,7 @@ from trundle.robot.pusher.body import Body
 from trundle.robot.pusher.reading import FORWARD, Reading
 
 STALL_LIMIT_S = 2.0
-MOST_FAILED_ESCAPES = 50
+MOST_FAILED_ESCAPES = 100  # A learner that explores in a corner can fail 50 times.
 
 
 class Stalls:

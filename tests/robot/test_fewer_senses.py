@@ -209,7 +209,7 @@ def test_a_stalled_move_ends_early_and_a_robot_with_no_way_out_halts():
     robot, trap = trapped(Body())
     assert robot.step(Move.FORWARD).stuck
     assert trap.strained_s < 0.5
-    for move in [Move.FORWARD, Move.LEFT_22] * 48:
+    for move in [Move.FORWARD, Move.LEFT_22] * 98:
         robot.step(move)
     with pytest.raises(RobotFault, match="without getting away"):
         robot.step(Move.FORWARD)
@@ -220,8 +220,8 @@ def test_a_stalled_move_ends_early_and_a_robot_with_no_way_out_halts():
 
 def test_a_robot_that_gets_away_now_and_then_is_not_halted():
     robot, trap = trapped(Body())
-    for step in range(150):
-        trap.open = step % 40 == 0
+    for step in range(200):
+        trap.open = step % 90 == 0
         robot.step(Move.FORWARD)
     assert robot.armed
 

@@ -250,13 +250,16 @@ def test_a_broken_line_is_a_fault_and_never_a_stuck_move(roomba, fault, words):
     assert fault == "frozen" or not roomba.carpet.state.moving
 
 
-def test_a_reboot_is_a_fault(roomba):
+def test_a_reboot_is_a_fault_and_the_robot_comes_back_disarmed(roomba):
     robot = roomba.armed()
-    robot.step(Move.FORWARD)
+    robot.step(Move.LEFT_45)
     roomba.emulator.reboot()
     with pytest.raises(LinkLost, match="restarted"):
         robot.step(Move.FORWARD)
-    assert not roomba.emulator.motors_enabled
+    assert roomba.emulator.mode == Mode.PASSIVE
+    assert robot.health()["wound_deg"] == pytest.approx(45, abs=2)
+    robot.arm()
+    assert not robot.step(Move.FORWARD).stuck
 
 
 def test_after_a_long_absence_the_reading_is_new_and_not_from_the_backlog(roomba):
