@@ -87,7 +87,7 @@ class ArduinoCart(ArduinoDevice, Cart):
         )
 
     def _drive(self, duty: float) -> None:
-        outputs = self._settings.motor_sign * round(clamped(duty, self._settings.max_duty)), 0
+        outputs = round(clamped(duty, self._settings.max_duty)), 0
         self.link.drive(outputs, at_rest=outputs == OFF)
 
     def _find_zeros(self) -> Iterator[str]:

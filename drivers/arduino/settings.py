@@ -94,7 +94,13 @@ class StumpySettings(ArduinoSettings):
         return Info(Rig.STUMPY, 0, 1, 0, STOP_MS, 0, self.name)
 
 
+class EmulatedCartPole(EmulatorSettings):
+    motor_sign: Sign = 1
+
+
 class CartPoleSettings(ArduinoSettings):
+    """The motor has no sign here: the board's limit switches need a positive duty to go right."""
+
     max_duty: int = Field(FULL_DUTY, ge=1, le=FULL_DUTY)
     stall_force_n: float = Field(9, gt=0, le=10_000)  # On a held cart, at a duty of 255.
     free_speed_m_per_s: float = Field(1.6, gt=0, le=20)  # At which that force has fallen to 0.
@@ -102,8 +108,8 @@ class CartPoleSettings(ArduinoSettings):
     counts_per_m: float = Field(3872, ge=100, le=100_000)
     counts_per_turn: int = Field(2400, ge=100, le=20_000)  # Of the pole.
     centring_duty: int = Field(60, ge=1, le=FULL_DUTY)
-    motor_sign: Sign = 1
     encoder_signs: tuple[Sign, Sign] = (1, 1)  # Cart, pole.
+    emulator: EmulatedCartPole = EmulatedCartPole()
 
     def duty(self, force_n: float, velocity_m_per_s: float) -> float:
         """Return the duty that gives this force, over and above the motor's back EMF."""

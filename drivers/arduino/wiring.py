@@ -114,7 +114,7 @@ class CartPoleWiring(Wiring):
 
     def run(self, board: Board, mean_outputs: tuple[float, float]) -> None:
         settings, before = self._settings, self._cart.state()
-        power = settings.motor_sign * mean_outputs[0] / FULL_DUTY
+        power = settings.emulator.motor_sign * mean_outputs[0] / FULL_DUTY
         drag = before.velocity_m_per_s / settings.free_speed_m_per_s
         self._cart.push(settings.stall_force_n * (power - drag))
         free = self._cart.state()
