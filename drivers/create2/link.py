@@ -12,6 +12,7 @@ SETTLE_S = 0.03  # The robot needs 20 ms after a change of mode.
 POLL_PERIOD_S = 0.005
 SILENCE_S = 0.5
 OPEN_TRIES = 8
+BACKLOG_BYTES = 1024  # A read this long may have more behind it.
 MOST_READS = 64  # More than any operating system holds back, but an end to a flood.
 
 
@@ -66,10 +67,11 @@ class Link:
         """Return the frames that have arrived, oldest first."""
         frames = []
         for _ in range(MOST_READS):
-            if not (chunk := self._port.read()):
-                break
+            chunk = self._port.read()
             self._received_bytes += len(chunk)
             frames += self.decoder.feed(chunk)
+            if len(chunk) < BACKLOG_BYTES:
+                break
         return frames
 
     def await_frames(self) -> list[Packets]:
