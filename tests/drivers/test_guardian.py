@@ -131,10 +131,10 @@ def test_a_lapse_between_two_ticks_of_free_driving_is_no_fault(guarded):
 
 
 def test_a_run_of_lapses_is_not_taken_for_a_wall(guarded):
-    end_s = guarded.now_s() + 0.85  # Longer than it pushes at a wall.
-    guarded.before_write = lambda: guarded.now_s() < end_s and guarded.freeze(0.08)
+    ticks = 8  # More than it spends pushing at a wall.
+    guarded.before_write = lambda: guarded.stops < ticks and guarded.freeze(0.08)
     assert not guarded.robot.step(Move.FORWARD).stuck
-    assert guarded.stops > 5
+    assert guarded.stops == ticks
 
 
 def test_endless_lapses_are_a_fault(guarded):
