@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import pytest
 
@@ -18,7 +17,9 @@ from trundle.launch.wiring.backends import Connection
 from trundle.launch.wiring.streams import streams
 from trundle.launch.workshop.emulate import injector
 from trundle.launch.workshop.opened import opened
-from trundle.robot import Clock
+from trundle.robot import Clock, RobotFault
+
+T = TypeVar("T")
 
 
 class Bench:
@@ -30,29 +31,32 @@ class Bench:
         self.world = config.rig.world
         self.where = connection.where
         self.clock = connection.clock
+        emulator = connection.emulator
+        self._injector = injector(emulator, connection.scene, config) if emulator else None
 
     @property
     def emulator(self) -> Emulator:
-        if not self._connection.emulator:
-            pytest.skip(f"needs the emulator, and this is {self.where}")
-        return self._connection.emulator
+        return self._needed(self._connection.emulator, "the emulator")
 
     @property
     def truth(self) -> Any:
         """The simulated device or the fast model, which knows what no sensor gives."""
-        if not (truth := self._connection.model or self._connection.scene):
-            pytest.skip(f"needs a simulator's truth, and this is {self.where}")
-        return truth
+        return self._needed(self._connection.model or self._connection.scene, "a simulator's truth")
 
-    @cached_property
+    @property
     def faults(self) -> Injector:
-        return injector(self.emulator, self.truth, self.config)
+        return self._needed(self._injector, "the emulator")
 
     def wait(self, duration_s: float) -> None:
         """Let time pass for the robot while the host does nothing."""
         self.clock.sleep(duration_s)
         if isinstance(self._connection.port, EmulatedPort):
             self._connection.port.catch_up()
+
+    def _needed(self, thing: T | None, name: str) -> T:
+        if thing is None:
+            pytest.skip(f"needs {name}, and this is {self.where}")
+        return thing
 
 
 def placed(launch: Launch | str | Path, settings: Mapping[str, Any], port: str | None) -> Launch:
@@ -67,7 +71,22 @@ def placed(launch: Launch | str | Path, settings: Mapping[str, Any], port: str |
 def open_bench(launch: Launch, seed: int, simulated: Clock) -> Iterator[Bench]:
     config = configure(launch)
     with opened(config, seed, None if launch.on_hardware else simulated) as connection:
-        yield Bench(config, connection)
+        bench = Bench(config, connection)
+        try:
+            yield bench
+        finally:
+            if connection.emulator:
+                _close_emulated(bench)
+
+
+def _close_emulated(bench: Bench) -> None:
+    """After some faults a robot cannot confirm its stop. Here its emulator can."""
+    bench.faults.clear()
+    try:
+        bench.robot.close()
+    except RobotFault:
+        if bench.emulator.motors_enabled:
+            raise
 
 
 class Served(NamedTuple):

@@ -101,7 +101,8 @@ def trundle_bench(trundle_open: Callable[..., Bench], trundle_launch: Launch | s
 @pytest.fixture
 def trundle_robot(trundle_bench: Bench) -> Robot[Any]:
     """The robot under test, disarmed: behind its emulator, or real with `--trundle-port`."""
-    return trundle_bench.robot
+    robot: Robot[Any] = trundle_bench.robot
+    return robot
 
 
 @pytest.fixture
@@ -118,7 +119,8 @@ def trundle_mock(
     from trundle.launch.config.launch import Launch
 
     launch = trundle_launch if isinstance(trundle_launch, Launch) else Launch(trundle_launch)
-    return trundle_open(replace(launch, backend="mock", port=None)).robot
+    mock: Robot[Any] = trundle_open(replace(launch, backend="mock", port=None)).robot
+    return mock
 
 
 @pytest.fixture

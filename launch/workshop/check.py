@@ -1,8 +1,10 @@
 """Brings a robot up: the link, then its sensors and, once that is confirmed, its motors."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from trundle.launch.config.config import Config
+from trundle.launch.config import tables
+from trundle.launch.config.config import Config, configure
 from trundle.launch.loop.operator import Operator
 from trundle.launch.workshop.findings import Ask, Examination, Finding, judged
 from trundle.launch.workshop.opened import opened
@@ -19,10 +21,13 @@ def examine(
 ) -> list[Finding]:
     if config.launch.backend != "serial":
         raise InputError("check needs a port. Add --port /dev/ttyUSB0, or --port emulator.")
-    findings = []
+    kit, findings = kit_for(config.rig.name), []
+    if not config.launch.on_hardware:
+        settings = tables.merged(tables.nested(config.launch.settings), dict(kit.prepared))
+        config = configure(replace(config.launch, settings=settings))
     with opened(config, seed, operator=operator) as connection:
         exam = Examination(config, connection, operator.say, None if connection.scene else ask)
-        for finding in _findings(exam, kit_for(config.rig.name), operator):
+        for finding in _findings(exam, kit, operator):
             show(finding)
             findings.append(finding)
     return findings

@@ -100,9 +100,11 @@ def _cue(text: str) -> Cue:
 def _plug(tcp_port: int | None) -> Plug:
     if tcp_port is None and sys.platform != "win32":
         return PtyPlug()
+    if tcp_port and not 0 < tcp_port < 2**16:
+        raise InputError(f"there is no TCP port {tcp_port}. Give --tcp 0 for any free one.")
     try:
         return SocketPlug(tcp_port or 0)
-    except (OSError, OverflowError) as error:
+    except OSError as error:
         raise InputError(
             f"cannot listen on TCP port {tcp_port} ({error}). Give --tcp 0 for any free one."
         ) from None

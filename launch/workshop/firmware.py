@@ -7,14 +7,16 @@ from trundle.robot import InputError
 
 
 def sketch_for(config: Config, folder: Path | None) -> Path:
-    from trundle.drivers.arduino.sketch import write_sketch  # Drivers are imported when used.
+    # Here, because a driver is imported only when it is used.
+    from trundle.drivers.arduino.settings import CartPoleSettings, PusherSettings, StumpySettings
+    from trundle.drivers.arduino.sketch import write_sketch
 
     assert config.serial
     name, _, settings = config.serial
-    if name != "arduino":
+    if not isinstance(settings, PusherSettings | StumpySettings | CartPoleSettings):
         raise InputError(
             f"{config.launch.file} is for the {name} driver, whose robot comes with its own "
             'firmware. Give a launch file with serial.driver = "arduino", such as pusher-kit.'
         )
     folder = folder or Path(config.path.stem)
-    return write_sketch(config.rig.name, config.rig.body, settings, folder)  # type: ignore[arg-type]
+    return write_sketch(config.rig.name, config.rig.body, settings, folder)

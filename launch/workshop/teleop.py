@@ -62,7 +62,7 @@ class Pilot(Operator):
 
     def allows(self) -> int | None:
         if self._moved and self._line:
-            self.say(self._line().rstrip())
+            self.say(self._line().partition("\n")[0])  # The decision, without the link's health.
         key = self._keys().lower()
         self._moved = key in self._actions
         self.hand.action = self._actions.get(key, self.hand.action)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from trundle.launch.workshop.findings import Examination, Finding
 
@@ -13,6 +13,7 @@ class Kit(NamedTuple):
     sensors: Callable[[Examination], Iterator[Finding]]  # Moves nothing.
     preparation: Callable[[Examination], str]  # What the operator must see to before `motors`.
     motors: Callable[[Examination], Iterator[Finding]]
+    prepared: Mapping[str, Any] = {}  # The settings that do the same for an emulator's world.
 
 
 def kit_for(rig: str) -> Kit:

@@ -54,7 +54,7 @@ def _motors(exam: Examination) -> Iterator[Finding]:
     robot.disarm()
     counted_m, seen = cart.state().position_m - before.position_m, verdict()
 
-    reverse = exam.reversing("motor_sign", None, "swap the motor's two wires")
+    reverse = "Swap the motor's two wires."  # No setting would reverse the limit switches too.
     yield motor("cart motor", seen, abs(counted_m) >= LEAST_ROLL_M, reverse)
     swap = "swap the encoder's two signal wires"
     reverse = exam.reversing("encoder_signs", 0, swap)

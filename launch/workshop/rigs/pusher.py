@@ -16,6 +16,9 @@ LEAST_ROLL_M = 0.005
 
 
 def _sensors(exam: Examination) -> Iterator[Finding]:
+    scene = exam.connection.scene
+    while scene and max(abs(scene.floor.pose[:2])) > 1:  # As a person would: a metre from a wall.
+        scene.lay_out()
     body: Body = exam.config.rig.body
     base: Base = exam.connection.device
     asked_s = base.odometry().time_s
@@ -23,9 +26,9 @@ def _sensors(exam: Examination) -> Iterator[Finding]:
     yield judged(
         "sweep",
         live,
-        f"every {body.sensor} sensor reported in {(base.odometry().time_s - asked_s) * 1000:.0f} ms"
+        f"every range sensor reported in {(base.odometry().time_s - asked_s) * 1000:.0f} ms"
         if live
-        else f"a {body.sensor} sensor has not reported in {SWEEP_TIMEOUT_S:g} s",
+        else f"a range sensor has not reported in {SWEEP_TIMEOUT_S:g} s",
         "Check the power and the signal wires of each.",
     )
     for number in range(len(body.sonars)) if live else ():
@@ -126,4 +129,5 @@ KIT = Kit(
     sensors=_sensors,
     preparation=_preparation,
     motors=_motors,
+    prepared={"world": {"length_m": 4, "width_m": 4, "boxes": 0, "obstacles": []}},
 )

@@ -1,6 +1,7 @@
 """Stumpy's keys and checks."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from trundle.launch.workshop.findings import Examination, Finding, encoder, motor
 from trundle.launch.workshop.rigs import Kit
@@ -18,6 +19,10 @@ def _sensors(exam: Examination) -> Iterator[Finding]:
         yield Finding("samples", False, "none came in 1 s", "Check the board's power and cable.")
 
 
+def _true_angle_rad(joint: int, scene: Crawler) -> float:
+    return scene.sample().angles[joint]
+
+
 def _motors(exam: Examination) -> Iterator[Finding]:
     body: Body = exam.config.rig.body
     robot, grid = exam.connection.robot, body.grid()
@@ -33,7 +38,7 @@ def _motors(exam: Examination) -> Iterator[Finding]:
     )
     for index, (subject, back, forth, question) in enumerate(joints):
         sweep(back)
-        verdict = exam.witness(question, lambda scene, n=index: scene.sample().angles[n])  # type: ignore[misc]
+        verdict = exam.witness(question, partial(_true_angle_rad, index))
         sweep(forth)
         robot.disarm()
         reverse = exam.reversing("us_per_deg", index, "mount the servo the other way round")
