@@ -26,4 +26,4 @@ lint: $(SETUP)
 	$(BIN)/lint-imports
 
 benchmark: $(SETUP)
-	for name in speed stops pusher cartpole stumpy; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in speed stops pusher cartpole stumpy arduino create2; do $(BIN)/python benchmarks/$$name.py || exit; done

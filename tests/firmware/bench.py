@@ -53,6 +53,10 @@ PINS = {  # As docs/firmware.md tells people to wire them.
         sonars=tuple((22 + n, f"A{8 + n}") for n in range(8)),
     ),
     (Rig.STUMPY, "atmega328p"): Pins(servos=(9, 10), encoders=((2, 3),)),
+    (Rig.CARTPOLE, "atmega2560"): Pins(
+        motors=((5, 4, 7),), encoders=((50, 51), (52, 53)), switches=(11, 12)
+    ),
+    (Rig.STUMPY, "atmega2560"): Pins(servos=(11, 12), encoders=((50, 51),)),
     (Rig.CARTPOLE, "atmega328p"): Pins(
         motors=((5, 4, 7),), encoders=((2, 3), (8, 9)), switches=(11, 12)
     ),
@@ -132,12 +136,12 @@ class Bench:
     def _record(self, pin):
         pulses, rose_s = [], None
 
-        def on_level(high):
+        def on_level(time_s, high):
             nonlocal rose_s
             if not high and rose_s is not None:
-                pulses.append(Pulse(rose_s, self.chip.now_s - rose_s))
+                pulses.append(Pulse(rose_s, time_s - rose_s))
                 self._answer(pin, pulses[-1])
-            rose_s = self.chip.now_s if high else None
+            rose_s = time_s if high else None
 
         self.chip.watch(pin, on_level)
         return pulses

@@ -140,7 +140,6 @@ bool chip_run(chip_t *chip, uint64_t until_cycle) {
   int divisor = avr_regbit_get(avr, uart->ubrrl) + 1;
   uart->cycles_per_byte = BITS_PER_BYTE * divisor * (avr_regbit_get(avr, uart->u2x) ? 8 : 16);
 
-  stop_polling(avr);  // Each reset undoes it.
   chip->interrupted = false;
   avr_cycle_timer_register(avr, until_cycle - avr->cycle, hold, NULL);
   while (avr->cycle < until_cycle && !chip->interrupted) {
@@ -161,6 +160,7 @@ void chip_watch(chip_t *chip, char port, int bit, int source) {
 // Drives a pin from outside, harder than its pull-up.
 void chip_drive(chip_t *chip, char name, int bit, bool level) {
   avr_ioport_t *port = find_port(chip, name);
+  stop_polling(chip->io.avr);  // Each reset undoes it.
   port->external.pull_mask |= 1 << bit;
   port->external.pull_value = (port->external.pull_value & ~(1 << bit)) | level << bit;
   avr_raise_irq(port->io.irq + bit, level);

@@ -20,7 +20,7 @@ PINS = {
     "atmega328p": _pins("", 0, "D", range(8))
     | _pins("", 8, "B", range(6))
     | _pins("A", 0, "C", range(6)),
-    "atmega2560": {2: ("E", 4), 4: ("G", 5), 5: ("E", 3), 13: ("B", 7)}
+    "atmega2560": {2: ("E", 4), 4: ("G", 5), 5: ("E", 3), 11: ("B", 5), 12: ("B", 6)}
     | _pins("", 6, "H", range(3, 7))
     | _pins("", 22, "A", range(8))
     | _pins("", 50, "B", (3, 2, 1, 0))
@@ -85,14 +85,15 @@ class Chip:
     def _deliver(self):
         heard, self._heard = self._heard, []
         for source, value, cycle in heard:
+            time_s = cycle / CLOCK_HZ
             if source == SENT:
-                self.sent.append((cycle / CLOCK_HZ, value))
+                self.sent.append((time_s, value))
             elif source == RESET:
-                self.resets_s.append(self.now_s)
+                self.resets_s.append(time_s)
                 for pin, level in self._driven.items():
                     self.drive(pin, level)
             else:
-                self._watchers[source](value)
+                self._watchers[source](time_s, value)
 
     def receive(self, byte):
         self._shim.chip_receive(self._chip, byte)

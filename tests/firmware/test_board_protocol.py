@@ -290,8 +290,9 @@ def test_a_reboot_shows_in_the_samples_and_leaves_the_board_disarmed(driving, na
 
 
 @every_rig
-def test_random_bytes_move_nothing_and_leave_the_board_working(plug, name):
-    host, rng = plug(name), np.random.default_rng(list(name.encode()))
+@pytest.mark.parametrize("seed", range(4))
+def test_random_bytes_move_nothing_and_leave_the_board_working(plug, name, seed):
+    host, rng = plug(name), np.random.default_rng(seed)
     for _ in range(60):
         noise = rng.bytes(rng.integers(1, 60))
         small = bytes(rng.integers(1, 20, 18).tolist())  # A command's size, and nearly valid COBS.

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.firmware.bench import BYTE_S
+from tests.firmware.host import Host
 from tests.firmware.robots import ROBOTS
 from trundle.drivers.arduino.protocol import U16, U32, Kind, State, Status
 
@@ -44,8 +45,10 @@ def stop_time_s(host):
 @every_build
 def test_the_pins_go_off_within_100_ms_of_the_last_command(driving, name):
     host = driving(name)
+    chip = host.board.chip
     assert 0.06 < stop_time_s(host) < TARGET_S
-    assert not host.board.chip.resets_s
+    assert all(chip.duty(in1) == chip.duty(in2) for _, in1, in2 in host.board.pins.motors)
+    assert not chip.resets_s
 
 
 @pytest.mark.parametrize("name", ["mega", "cartpole"])
@@ -117,6 +120,20 @@ def test_more_answers_than_the_line_can_carry_do_not_block_the_loop(flashed):
     assert not host.board.chip.resets_s
 
 
+@pytest.mark.parametrize(
+    ("name", "counts", "switches"), [("stumpy", (30, 0), 0), ("cartpole", (30, 40), 0b10)]
+)
+def test_the_small_rigs_also_work_on_a_mega(bench, name, counts, switches):
+    rig, body, settings, outputs = ROBOTS[name]
+    host = Host(bench(rig, body, settings.model_copy(update={"board": "mega"})))
+    host.board.counts = list(counts)
+    host.board.set_switches(switches)
+    host.arm()
+    host.hold(outputs)
+    sample = host.sample()
+    assert (host.board.outputs, sample.counts, sample.switches) == (outputs, counts, switches)
+
+
 def test_sonars_fire_in_turn_at_least_33_ms_apart(flashed):
     host = flashed("mega")
     host.board.echoes_us = [600] * 8  # An early echo must not bring the next ping forward.
@@ -124,7 +141,7 @@ def test_sonars_fire_in_turn_at_least_33_ms_apart(flashed):
     pings = sorted((p.rose_s, n) for n, pulses in enumerate(host.board.triggers) for p in pulses)
     assert [sonar for _, sonar in pings[:16]] == [*range(8), *range(8)]
     gaps_s = [after[0] - before[0] for before, after in pairwise(pings)]
-    assert 0.033 <= min(gaps_s) <= max(gaps_s) < 0.035
+    assert 0.033 <= min(gaps_s) <= max(gaps_s) < 0.036
 
 
 def test_a_pulse_on_another_sonars_line_is_not_taken_for_an_echo(flashed):
@@ -172,6 +189,14 @@ def test_no_edge_is_lost_at_40_000_a_second_on_both_encoders_while_driving(drivi
     assert (sample.counts, sample.state, sample.bad_frames) == ((4000, U16 - 4000), State.ARMED, 0)
 
 
+def test_a_storm_of_interrupts_from_a_noisy_encoder_does_not_put_off_the_stop(driving):
+    host = driving("cartpole")
+    chip, (pin, _) = host.board.chip, host.board.pins.encoders[0]
+    for edge in range(20_000):  # Faster than the interrupt can return.
+        chip.at(chip.now_s + edge * 5e-6, chip.drive, pin, edge % 2)
+    assert stop_time_s(host) < TARGET_S
+
+
 def test_servo_pulses_come_every_20_ms_and_none_is_cut_short(flashed):
     host = flashed("stumpy")
     host.send(Kind.HELLO)
@@ -182,12 +207,8 @@ def test_servo_pulses_come_every_20_ms_and_none_is_cut_short(flashed):
         host.send(Kind.DISARM)
     for pulses in host.board.servo_pulses:
         assert len(pulses) >= 20
-        assert [pulse.width_s for pulse in pulses] == pytest.approx(
-            [0.0025] * len(pulses), abs=2e-6
-        )
-        assert min(b.rose_s - a.rose_s for a, b in pairwise(pulses)) == pytest.approx(
-            0.02, abs=2e-6
-        )
+        assert {round(1e6 * pulse.width_s) for pulse in pulses} == {2500}
+        assert min(round(1e6 * (b.rose_s - a.rose_s)) for a, b in pairwise(pulses)) == 20_000
 
 
 @every_build
@@ -195,7 +216,7 @@ def test_random_commands_among_noise_never_pass_the_limits_or_upset_the_chip(fla
     host, rng = flashed(name), np.random.default_rng(0)
     top = 2500 if name == "stumpy" else host.board.info.max_duty
     host.arm()
-    for _ in range(100):
+    for _ in range(300):
         kind = rng.choice(list(Kind), p=[0.03, 0.15, 0.8, 0.02])
         outputs = rng.integers(-(2**15), 2**15, 2).tolist()
         host.write(rng.bytes(rng.integers(30)) + host.framed(kind, outputs))

@@ -48,12 +48,6 @@ def test_the_barest_pusher_builds_for_a_nano(build):
     assert_fits(build(*pusher_with(1, "nano", encoders=False, bump="sonar")[:3]))
 
 
-@pytest.mark.parametrize("name", ["stumpy", "cartpole"])
-def test_the_small_rigs_also_build_for_a_mega(build, name):
-    rig, body, settings, _ = ROBOTS[name]
-    assert_fits(build(rig, body, settings.model_copy(update={"board": "mega"})))
-
-
 @pytest.mark.parametrize(
     ("name", "old", "new", "complaint"),
     [

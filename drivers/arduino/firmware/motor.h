@@ -16,11 +16,12 @@ class Motor {
     pinMode(pins.in2, OUTPUT);
   }
 
-  // IN1 and IN2 differ even at a duty of 0. A TB6612FNG then brakes, as it does between pulses.
+  // At a duty of 0, IN1 and IN2 are both high. That brakes a TB6612FNG, and also stops an L298N
+  // whose enable jumper has been left on.
   void set(int16_t duty) {
     duty_ = constrain(duty, -MAX_DUTY, MAX_DUTY);
     digitalWrite(pins_.in1, duty_ >= 0);
-    digitalWrite(pins_.in2, duty_ < 0);
+    digitalWrite(pins_.in2, duty_ <= 0);
     analogWrite(pins_.pwm, abs(duty_));
   }
 
