@@ -7,14 +7,15 @@ import sys
 import time
 from contextlib import ExitStack
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 from common import over_seeds, report, spread
 
+from trundle.drivers.arduino.cartpole import HELD_S, ArduinoCart
 from trundle.launch import Launch, train
 from trundle.launch.loop.operator import Operator
 from trundle.launch.testing.bench import serve
-from trundle.robot.clock import Pacer
 
 TIMED_STEPS = 1500
 
@@ -46,29 +47,21 @@ def cartpole(name: str, seeds: int) -> None:
 
 
 def cartpole_on_a_pty(name: str, seeds: int) -> None:
-    """Time a real run between one wait for a deadline and the next, by its thread's CPU clock."""
-    woke_s, worked_s = [], []
-    began_s, wait = time.thread_time(), Pacer.wait
+    """Time a real run from push to push. Its work is the CPU time of the control thread."""
+    stamps_s, push = [], ArduinoCart.push
 
-    def timed_wait(pacer: Pacer) -> None:
-        nonlocal began_s
-        in_trial = sys._getframe(1).f_code.co_name == "_step"
-        ended_s = time.thread_time()
-        wait(pacer)
-        if in_trial:
-            worked_s.append(ended_s - began_s)
-        woke_s.append(time.monotonic() if in_trial else np.nan)
-        began_s = time.thread_time()
+    def timed_push(cart: ArduinoCart, force_n: float) -> None:
+        stamps_s.append((time.monotonic(), time.thread_time()))
+        push(cart, force_n)
 
-    Pacer.wait = timed_wait
-    with ExitStack() as cleanup:
+    with ExitStack() as cleanup, patch.object(ArduinoCart, "push", timed_push):
         served = serve(Launch("cartpole-arduino", port="emulator"), 0, cleanup)
         launch = Launch("cartpole-arduino", port=served.path)
         train(launch, steps=TIMED_STEPS, trials=0, out=None, operator=Operator(yes=True))
-    Pacer.wait = wait
-    periods_s = np.diff(woke_s[2:])  # The first two steps are the rehearsal on the mock.
-    report("cartpole-arduino on a pty: steps per second", f"{1 / np.nanmean(periods_s):.2f}")
-    report("  ms of work in a step, 99th percentile", f"{np.quantile(worked_s, 0.99) * 1e3:.2f}")
+    steps_s = np.diff(stamps_s, axis=0)
+    periods_s, work_s = steps_s[steps_s[:, 0] < HELD_S].T  # A longer gap lies between two trials.
+    report("cartpole-arduino on a pty: steps per second", f"{1 / periods_s.mean():.2f}")
+    report("  ms of work in a step, 99th percentile", f"{np.quantile(work_s, 0.99) * 1e3:.2f}")
 
 
 PARTS = {

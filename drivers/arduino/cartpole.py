@@ -45,7 +45,7 @@ class ArduinoCart(ArduinoDevice, Cart):
         self._check_finite(force_n)
         self.link.listen()
         if force_n:
-            self._drive(self._settings.duty(force_n, self._state().velocity_m_per_s))
+            self._drive(self._settings.duty(force_n, self._velocity_m_per_s()))
         else:
             self._drive(0)  # Brakes. To cancel the drag instead would let the cart run away.
 
@@ -81,10 +81,13 @@ class ArduinoCart(ArduinoDevice, Cart):
         cart, pole = self.link.now.counts
         return State(
             self._origin_m + cart * self._m_per_count,
-            self.link.counts_per_s(0, SLOPE_SAMPLES) * self._m_per_count,
+            self._velocity_m_per_s(),
             math.remainder(self._origin_rad + pole * self._rad_per_count, math.tau),
             self.link.counts_per_s(1, SLOPE_SAMPLES) * self._rad_per_count,
         )
+
+    def _velocity_m_per_s(self) -> float:
+        return self.link.counts_per_s(0, SLOPE_SAMPLES) * self._m_per_count
 
     def _drive(self, duty: float) -> None:
         outputs = round(clamped(duty, self._settings.max_duty)), 0

@@ -28,7 +28,8 @@ def test_each_trial_starts_centred_and_upright(make_desk, settings):
     for _ in range(2):
         reading, truth = robot.reset(), desk.truth.state()
         angle_rad = math.remainder(truth.angle_rad, math.tau)
-        assert abs(truth.position_m) < 0.05 and abs(angle_rad) < math.radians(3)
+        assert abs(truth.position_m) < 0.05
+        assert abs(angle_rad) < math.radians(3)
         assert reading.position_m == pytest.approx(truth.position_m, abs=0.015)
         assert reading.angle_rad == pytest.approx(angle_rad, abs=0.003)
         while robot.step(Push.RIGHT).position_m < 0.33:
@@ -43,7 +44,8 @@ def test_it_waits_with_the_motor_off_until_someone_comes_or_it_is_halted(desk):
     desk.each_sample(lambda: desk.clock.now_s() > 12 and robot.halt())
     with pytest.raises(Halted):
         robot.reset()
-    assert not desk.board.motors_enabled and desk.board.motors_switched_s < 8
+    assert not desk.board.motors_enabled
+    assert desk.board.motors_switched_s < 8
 
 
 def test_a_disarmed_cart_is_not_moved_by_a_reset(desk):
@@ -78,7 +80,8 @@ def test_a_limit_switch_cuts_the_drive_into_it_and_the_cart_comes_back(desk):
     robot = desk.armed()
     for _ in range(40):
         robot.step(Push.RIGHT)
-    assert desk.truth.state().position_m > 0.4 and desk.board.outputs == (0, 0)
+    assert desk.truth.state().position_m > 0.4
+    assert desk.board.outputs == (0, 0)
     assert abs(robot.reset().position_m) < 0.05
 
 
@@ -127,7 +130,8 @@ def test_learners_see_the_last_two_pushes_and_their_mirror_image(desk):
             task.judge(None, reading)
         return task.observe(reading)
 
-    assert after(1, 0, 0, 1).pushes == (1, -1) and after(1, 0).pushes == (-1, 0)
+    assert after(1, 0, 0, 1).pushes == (1, -1)
+    assert after(1, 0).pushes == (-1, 0)
     assert len({after(1, old, new).state for old in Push for new in Push}) == 4
     assert problem.symmetry.states[after(1, 0, 1).state] == after(-1, 1, 0).state
 

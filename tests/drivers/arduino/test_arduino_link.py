@@ -54,7 +54,8 @@ def test_hello_is_repeated_until_a_booting_board_answers(desk):
     board = Booting(desk.board.info)
     desk.connect(EmulatedPort(board, desk.clock))
     assert 2 < desk.clock.now_s() < 2.4
-    assert board.session and not board.motors_enabled
+    assert board.session
+    assert not board.motors_enabled
 
 
 def test_each_connection_disarms_a_board_that_never_restarts(desk):
@@ -79,7 +80,8 @@ def test_another_device_is_refused_and_let_go(desk, reply, found):
     port = Stranger(reply)
     with pytest.raises(InputError, match=f"expected Trundle's firmware.*{found}.*trundle firmware"):
         desk.connect(port)
-    assert port.closed and desk.clock.now_s() < 5.1
+    assert port.closed
+    assert desk.clock.now_s() < 5.1
 
 
 @pytest.mark.parametrize(
@@ -115,14 +117,14 @@ def test_a_dead_line_is_a_fault_that_latches(make_desk, name, fault, message):
     robot = desk.armed()
     setattr(desk.board.faults, fault, True)
     with pytest.raises(RobotFault, match=message) as caught:
-        for _ in range(6):  # The cart-pole takes four steps in the board's 80 ms.
-            robot.step(0)
+        list(map(robot.step, [0] * 6))  # The cart-pole takes four steps in the board's 80 ms.
     assert "did not confirm" in caught.value.__notes__[0]
     setattr(desk.board.faults, fault, False)
     desk.wait(0.2)
     with pytest.raises(NotArmedError):
         robot.step(0)
-    assert desk.board.outputs == (0, 0) and not desk.board.motors_enabled
+    assert desk.board.outputs == (0, 0)
+    assert not desk.board.motors_enabled
     robot.arm()
     assert desk.board.motors_enabled
 
@@ -168,7 +170,8 @@ def test_a_reboot_under_load_is_named_and_leaves_the_robot_disarmed(desk):
     desk.each_sample(lambda: desk.board.outputs[0] > 150 and desk.board.reboot())
     with pytest.raises(RobotFault, match=r"rebooted.*battery"):
         robot.step(Move.FORWARD)
-    assert not robot.armed and not desk.board.motors_enabled
+    assert not robot.armed
+    assert not desk.board.motors_enabled
     del desk.board.wiring.run
     robot.arm()
     assert robot.step(Move.FORWARD).travel_m == pytest.approx(0.12, abs=0.01)
@@ -195,7 +198,8 @@ def test_a_host_may_think_for_long_between_moves(make_desk, name):
     robot.step(0)
     desk.wait(5)  # Overflows the port's buffer.
     assert not desk.board.motors_enabled
-    assert robot.step(1).action == 1 and desk.board.motors_enabled
+    assert robot.step(1).action == 1
+    assert desk.board.motors_enabled
 
 
 @pytest.mark.parametrize("bad", [math.nan, math.inf, -math.inf])
@@ -215,7 +219,8 @@ def test_huge_setpoints_are_capped_and_bad_ones_stop_it(make_desk, name, send, c
     assert desk.board.outputs[0] == capped
     with pytest.raises(RobotFault, match="not finite"):
         send(desk.device, bad)
-    assert desk.board.outputs == (0, 0) and not desk.board.motors_enabled
+    assert desk.board.outputs == (0, 0)
+    assert not desk.board.motors_enabled
 
 
 def test_the_board_clock_may_wrap_during_a_move(desk):

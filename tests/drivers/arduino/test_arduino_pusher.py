@@ -12,6 +12,11 @@ from trundle.robot.pusher import Move
 REVERSED = {"serial.motor_signs": [-1, 1], "serial.encoder_signs": [1, -1]}
 
 
+def cruise(robot, speed_m_per_s, ticks):
+    for _ in range(ticks):
+        robot.drive(speed_m_per_s, 0.0)
+
+
 def believed(*ranges_m):
     """Return what a sonar shows after each result. An HC-SR04 takes 58.3 us for a centimetre."""
     sonar, shown = Sonar(4.0, Ping()), []
@@ -37,8 +42,7 @@ def test_moves_have_their_size(make_desk, name, settings):
 def test_encoders_keep_unlike_motors_on_a_line(make_desk):
     desk = make_desk(settings={"serial.emulator.motor_strengths": [1, 0.75]})
     robot = desk.armed()
-    for _ in range(150):
-        robot.drive(0.2, 0.0)
+    cruise(robot, 0.2, ticks=150)
     assert abs(math.degrees(desk.truth.state.heading_rad)) < 5  # Left alone, it would turn by 35.
 
 
@@ -46,17 +50,18 @@ def test_encoders_keep_unlike_motors_on_a_line(make_desk):
 def test_travel_is_right_across_a_wrap_either_way_and_at_a_crawl(make_desk, speed_m_per_s):
     desk = make_desk(settings={"serial.counts_per_m": 100_000})
     robot = desk.armed()
-    for _ in range(160):
-        robot.drive(speed_m_per_s, 0.0)
+    cruise(robot, speed_m_per_s, ticks=160)
     odometry = desk.device.odometry()
-    assert odometry.travel_m == pytest.approx(3.1 * speed_m_per_s, rel=0.05) and odometry.moving
+    assert odometry.travel_m == pytest.approx(3.1 * speed_m_per_s, rel=0.05)
+    assert odometry.moving
 
 
 def test_blocked_wheels_are_stuck_and_free_ones_are_not(desk):
     robot = desk.armed()
     assert not any(robot.step(move).stuck for move in Move)
     desk.truth.blocked = True
-    assert robot.step(Move.FORWARD).stuck and robot.step(Move.LEFT_45).stuck
+    assert robot.step(Move.FORWARD).stuck
+    assert robot.step(Move.LEFT_45).stuck
     assert desk.board.outputs == (0, 0)
 
 
@@ -105,8 +110,7 @@ def test_a_sonar_that_dies_stops_a_driving_robot(desk):
     robot = desk.armed()
     desk.board.dead_sonars.add(0)
     with pytest.raises(RobotFault, match="sonar 0"):
-        for _ in range(80):
-            robot.drive(0.2, 0.0)
+        cruise(robot, 0.2, ticks=80)
     assert not desk.board.motors_enabled
 
 
@@ -135,5 +139,4 @@ def test_a_bumper_jammed_through_a_whole_turn_is_a_fault(desk):
     desk.truth.bumper = True
     assert all(robot.step(Move.LEFT_45).bump for _ in range(7))
     with pytest.raises(RobotFault, match="bumper stayed pressed"):
-        for _ in range(3):
-            robot.step(Move.LEFT_45)
+        list(map(robot.step, [Move.LEFT_45] * 3))
