@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tests.firmware.bench import BYTE_S
+from tests.firmware.bench import BYTE_S, QUADRATURE
 from tests.firmware.host import Host
 from tests.firmware.robots import ROBOTS
 from trundle.drivers.arduino.protocol import U16, U32, Kind, State, Status
@@ -187,6 +187,17 @@ def test_no_edge_is_lost_at_40_000_a_second_on_both_encoders_while_driving(drivi
     host.hold((-150, 0), ticks=5)
     sample = host.sample()
     assert (sample.counts, sample.state, sample.bad_frames) == ((4000, U16 - 4000), State.ARMED, 0)
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_two_edges_that_come_at_once_are_both_counted(flashed, direction):
+    host = flashed("cartpole")
+    for count in (1, 3, 5, 6):
+        levels = QUADRATURE[direction * count % 4]
+        for pin, level in zip(host.board.pins.encoders[0], levels, strict=True):
+            host.board.chip.drive(pin, level)
+        host.wait(0.001)
+    assert host.sample().counts[0] == direction * 6 % U16
 
 
 def test_a_storm_of_interrupts_from_a_noisy_encoder_does_not_put_off_the_stop(driving):
