@@ -19,6 +19,8 @@ def serial_launches() -> list[str]:
 
 def identify(port: str, launches: Sequence[str | Path], say: Callable[[str], None]) -> str:
     configs = [configure(Launch(file, port=port)) for file in launches or serial_launches()]
+    # Other makers' robots go first. A Create has no checksum, and would obey a stray byte.
+    configs.sort(key=lambda config: not (config.serial and config.serial.maker.stop_bytes))
     if configs[0].launch.on_hardware:
         open_port(port).close()  # A missing or busy port is said once, not for each launch file.
     for config in configs:

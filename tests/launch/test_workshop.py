@@ -150,6 +150,12 @@ def test_a_probe_finds_the_launch_file_that_fits_and_arms_nothing(trundle, trund
     assert served.emulator.motors_switched_s == switched_s
 
 
+def test_a_probe_sends_a_create_no_other_robots_bytes(trundle, trundle_serve):
+    done = trundle("ports", "--probe", trundle_serve("pusher-create2").path)
+    assert "answers as pusher-create2" in done.stdout
+    assert not done.stderr  # No other was tried.
+
+
 def applied_in(result):
     log = read_log(result.run_dir / "steps.mcap")
     return [message["applied"] for topic, message in log if topic == "step"]
