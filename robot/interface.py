@@ -39,6 +39,7 @@ class Robot(ABC, Generic[ReadingT]):
         self._halted = False
         self._closed = False
         self._busy = Lock()
+        self.on_request: Callable[[str], None] = lambda request: None  # Tells the operator.
 
     def __enter__(self) -> Self:
         return self
@@ -79,7 +80,7 @@ class Robot(ABC, Generic[ReadingT]):
                     self._may_be_powered = False
 
     def reset(self) -> ReadingT:
-        """Begin a trial. Nothing moves under power."""
+        """Begin a trial. Only an armed cart-pole moves under power, to centre itself."""
         return self._guarded(self._reset)
 
     def step(self, action: Any) -> ReadingT:

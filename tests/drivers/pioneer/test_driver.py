@@ -11,7 +11,7 @@ from trundle.drivers.pioneer.models import MODELS
 from trundle.drivers.pioneer.protocol import Command
 from trundle.drivers.transport import open_port
 from trundle.robot import LinkLost, NotArmedError, RealClock, RobotFault
-from trundle.robot.pusher import Move, PusherRobot
+from trundle.robot.pusher import Body, Move, PusherRobot
 from trundle.robot.pusher.reading import TURNS_RAD
 from trundle.sim.fast import PlanarBase
 from trundle.sim.room import Room
@@ -147,7 +147,7 @@ def test_a_long_run_survives_corruption_in_both_directions(make_bench, dx):
 
 def test_the_motors_follow_every_switch_on_a_bad_line(bench):
     robot = bench.armed_robot()
-    bench.emulator.corrupt_share = 0.15
+    bench.emulator.faults.corrupt_share = 0.15
     for _ in range(30):
         bench.base.disable()
         assert not bench.emulator.motors_enabled
@@ -192,6 +192,7 @@ def test_a_robot_that_stops_hearing_is_never_reported_as_stuck(bench, move):
 
 def test_a_robot_that_stops_hearing_is_noticed_while_driving_freely(bench):
     robot = bench.armed_robot()
+    drive(robot, 0.5)  # From rest, it would first be taken for stalled.
     bench.emulator.faults.deaf = True
     with pytest.raises(LinkLost, match="no longer answers"):
         drive(robot, 4.5)
@@ -292,7 +293,7 @@ def test_a_robot_that_died_while_the_host_was_away_is_not_armed(bench):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pty")
 def test_the_driver_works_over_a_pty_until_the_cable_is_pulled(bench, dx):
-    emulator = emulate(bench.device, bench.settings, np.random.default_rng(0))
+    emulator = emulate(bench.device, Body(), bench.settings, np.random.default_rng(0))
     clock = RealClock()
     with serve_on_pty(emulator) as path:
         robot = PusherRobot(connect(open_port(path), dx, clock, bench.settings), dx, clock)
