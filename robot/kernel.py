@@ -23,7 +23,7 @@ import numpy as np
 from numba.core import cgutils, types
 from numba.core.typing import templates
 from numba.experimental import structref
-from numba.extending import intrinsic, lower_builtin, register_jitable
+from numba.extending import intrinsic, lower_builtin, overload, register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -125,14 +125,10 @@ class _Native:
 
     @cached_property
     def _box(self) -> Any:
-        box_type = self._box_type
+        def pack(thing: Any) -> Any:  # Closing over a numba type would miss the cache.
+            return _boxed(thing)
 
-        def pack(thing: Any) -> Any:
-            box = structref.new(box_type)
-            box.part = thing
-            return box
-
-        return _compile(pack, "pack", box_type.field_dict["part"])(self._part)
+        return _compile(pack, "pack", self._box_type.field_dict["part"])(self._part)
 
     def __getattr__(self, name: str) -> Any:
         method = getattr(type(self._part), name, None)
@@ -156,6 +152,22 @@ class _BoxType(types.StructRef):  # type: ignore[misc]
 
 
 structref.define_boxing(_BoxType, structref.StructRefProxy)
+
+
+def _boxed(thing: Any) -> Any:
+    """Exists only in compiled code, as `_box_for` writes it."""
+
+
+@overload(_boxed)  # type: ignore[untyped-decorator]
+def _box_for(thing: Any) -> Any:
+    box_type = _BoxType([("part", thing)])
+
+    def boxed(thing: Any) -> Any:
+        box = structref.new(box_type)
+        box.part = thing
+        return box
+
+    return boxed
 
 
 @intrinsic  # type: ignore[untyped-decorator]

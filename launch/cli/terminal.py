@@ -130,8 +130,8 @@ def _drawn(status: Status) -> RenderableType:
 
 def _described(result: Result) -> str:
     lines = [
-        f"seed {result.seed}: {result.controller} in {result.where}, "
-        f"{result.steps:,} decisions in {result.trials:,} trials"
+        f"seed {result.seed}: {result.controller} in {result.where}; "
+        f"decisions {result.steps:,}, trials {result.trials:,}"
     ]
     if result.outcomes:
         source = " (estimated from odometry)" * result.from_odometry

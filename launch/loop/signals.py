@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, Self
 
+from trundle.robot.errors import TrundleError
+
 PATIENCE_S = 2.0
 
 
@@ -41,7 +43,8 @@ class Signals:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         for signum, handler in self._replaced.items():
             signal.signal(signum, handler)
-        if error is None:
+        # numba turns an exception raised while it compiles into some other error.
+        if not isinstance(error, Interrupted | TrundleError | SystemExit):
             self.check()
 
     def check(self) -> None:

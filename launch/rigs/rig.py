@@ -1,4 +1,4 @@
-"""What `launch` must know of a rig. Nothing else in `launch` knows any rig by name."""
+"""What `launch` must know of a rig."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping

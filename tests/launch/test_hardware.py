@@ -119,7 +119,7 @@ def test_the_run_time_ends_a_run_whose_score_is_labelled_an_estimate(trundle, pi
     limit = ("--set", "limits.run_time_s=0.1")
     done = trundle("run", "pusher-pioneer", "--port", pioneer.path, "--yes", *limit)
     assert done.returncode == 0
-    assert "1 decisions" in done.stdout
+    assert "decisions 1," in done.stdout
     assert "estimated from odometry" in done.stdout
 
 

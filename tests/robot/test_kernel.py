@@ -46,6 +46,8 @@ class Outer(NamedTuple):
         return self.inner.value()
 
 def main(name, x):
+    for size in range(int(x)):  # Other types that a process has met must make no difference.
+        numba.typeof((1,) * (50 + size))
     value = native(Outer(globals()[name](x))).value()
     print(value, all(f.stats.cache_hits for f in kernel._compiled.values()))
 """
