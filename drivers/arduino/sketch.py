@@ -1,5 +1,6 @@
 """Writes the firmware for one robot, as a folder that the Arduino IDE or arduino-cli can open."""
 
+import os
 import re
 import zlib
 from pathlib import Path
@@ -43,7 +44,7 @@ def write_sketch(
     """
     info = settings.info(body)
     _check_fit(info, settings.board)
-    name = folder.resolve().name
+    name = Path(os.path.realpath(folder)).name  # `resolve` raises at a symlink loop.
     if not _SKETCH_NAME.fullmatch(name):
         raise InputError(
             f"Arduino's tools cannot open a sketch named '{name}'. "

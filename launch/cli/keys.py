@@ -10,6 +10,7 @@ from trundle.launch.cli.terminal import Terminal
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.signals import Signals
 from trundle.launch.workshop.teleop import QUIT
+from trundle.robot.errors import TrundleError
 
 WAIT_S = 0.005  # For a key. Short, because a robot's ticks go on between the waits.
 END_OF_TEXT = "\x04"  # Ctrl-D
@@ -49,6 +50,12 @@ else:
         return os.read(0, 1)
 
 
+class Abandoned(TrundleError):
+    """The operator quit instead of answering."""
+
+    exit_status = 130  # As for Ctrl-C.
+
+
 class KeyTerminal(Terminal):
     """From a pipe it takes every key in turn. At a terminal it drops those typed ahead."""
 
@@ -66,14 +73,21 @@ class KeyTerminal(Terminal):
         return key
 
     def asks(self, question: str) -> bool:
-        self._typed_ahead()
-        self.say(f"{question} Press y or n.")
-        while (key := self._next()) not in ("y", "n", QUIT):
-            pass
+        """Return the answer. Quitting is no answer, so it raises."""
+        if (key := self._answer(question)) == QUIT:
+            raise Abandoned("stopped at a question, with the motors off. Run it again to finish.")
         return key == "y"
 
     def confirms(self, notice: str) -> bool:
-        return Operator.confirms(self, notice) or self.asks("Go on?")
+        return Operator.confirms(self, notice) or self._answer("Go on?") == "y"
+
+    def _answer(self, question: str) -> str:
+        if QUIT in self._typed_ahead():
+            return QUIT
+        self.say(f"{question} Press y or n.")
+        while (key := self._next()) not in ("y", "n", QUIT):
+            pass
+        return key
 
     def _typed_ahead(self) -> list[str]:
         keys: list[str] = []

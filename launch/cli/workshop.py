@@ -11,6 +11,7 @@ from trundle.launch.cli.leaving import leaving_on_a_signal
 from trundle.launch.cli.options import Backend, File, Gui, Out, Port, Realtime, Set, Yes
 from trundle.launch.config.launch import EMULATOR, Launch
 from trundle.launch.config.tables import assignments
+from trundle.launch.loop.operator import Operator
 from trundle.robot.errors import InputError, RobotFault
 
 Seed = Annotated[int, Option(metavar="S", help="Of a simulated world and its faults.")]
@@ -19,11 +20,11 @@ Seed = Annotated[int, Option(metavar="S", help="Of a simulated world and its fau
 @leaving_on_a_signal()
 def ports(
     probe: Annotated[
-        str | None, Option(metavar="PORT", help="Try handshakes on this port. Nothing is armed.")
+        str | None, Option(metavar="PORT", help="Try --launch's handshake on this port.")
     ] = None,
     launches: Annotated[
         list[str] | None,
-        Option("--launch", metavar="LAUNCH", help="Probe for this, not for every shipped one."),
+        Option("--launch", metavar="LAUNCH", help="What to probe for. Repeatable for one driver."),
     ] = None,
 ) -> None:
     """List the serial ports and their USB identities, without opening any."""
@@ -50,7 +51,8 @@ def check(
     wanted = Launch(launch, port=port, settings=assignments(settings or []))
     with key_terminal(yes) as terminal:
         ask = terminal.asks if terminal.at_terminal and not yes else None
-        findings = api.check(wanted, seed=seed, operator=terminal, ask=ask, show=echo)
+        operator = terminal if terminal.at_terminal else Operator(yes)  # A pipe may never answer.
+        findings = api.check(wanted, seed=seed, operator=operator, ask=ask, show=echo)
     if failed := [finding.subject for finding in findings if finding.ok is False]:
         raise RobotFault(f"failed: {', '.join(failed)}. Mend as shown above, and check again.")
 

@@ -126,7 +126,7 @@ def _checked(
     if launch.backend == "serial" and not table["serial"]:
         raise InputError(
             "there is no [serial] section, so no robot to talk to. Use a launch file that has "
-            "one, or leave out --port."
+            "one, such as pusher-kit."
         )
     return Config(
         launch=launch,

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pytest
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from trundle.launch import Launch
     from trundle.launch.testing.bench import Bench, Served
     from trundle.robot import Robot, SimulatedClock
+
+MARKER = "trundle(launch, settings={}, seed=0)"
 
 pytest.register_assert_rewrite("trundle.launch.testing.conformance")
 
@@ -30,20 +32,34 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line(
-        "markers", "trundle(launch, settings={}, seed=0): the robot of the trundle_* fixtures."
-    )
+    config.addinivalue_line("markers", f"{MARKER}: the robot of the trundle_* fixtures.")
     if config.getoption("trundle_port") and config.getoption("numprocesses", None):
         raise pytest.UsageError("a real robot takes one test at a time. Drop -n, or give -n 0.")
+
+
+class _Marked(NamedTuple):
+    """The arguments of the `trundle` marker."""
+
+    launch: Launch | str | Path | None = None
+    settings: dict[str, Any] | None = None
+    seed: int = 0
+
+
+def _marked(request: pytest.FixtureRequest) -> _Marked:
+    marker = request.node.get_closest_marker("trundle")
+    try:
+        bound = signature(_Marked).bind(*marker.args, **marker.kwargs) if marker else None
+    except TypeError as error:
+        message = f"the trundle marker: {error}. Write it as {MARKER}."
+        raise pytest.fail.Exception(message, pytrace=False) from None
+    return _Marked(**bound.arguments) if bound else _Marked()
 
 
 @pytest.fixture
 def trundle_launch(request: pytest.FixtureRequest) -> Launch | str | Path:
     """The launch under test: the `trundle` marker's, or else `--trundle-launch`."""
-    marker = request.node.get_closest_marker("trundle")
-    launch: Launch | str | Path | None = request.config.getoption("trundle_launch")
-    if marker and marker.args:
-        launch = marker.args[0]
+    launch: Launch | str | Path | None
+    launch = _marked(request).launch or request.config.getoption("trundle_launch")
     if not launch:
         pytest.fail(
             'no launch file is named. Add @pytest.mark.trundle("NAME"), or --trundle-launch NAME.',
@@ -71,17 +87,16 @@ def trundle_open(
     from trundle.launch.testing.bench import open_bench, placed
 
     option = request.config.getoption
-    marker = request.node.get_closest_marker("trundle")
-    marked = marker.kwargs if marker else {}
+    marked = _marked(request)
 
     with ExitStack() as benches:
 
         def call(
             launch: Launch | str | Path,
             settings: dict[str, Any] | None = None,
-            seed: int = marked.get("seed", 0),
+            seed: int = marked.seed,
         ) -> Bench:
-            overrides = marked.get("settings", {}) | (settings or {})
+            overrides = (marked.settings or {}) | (settings or {})
             wanted = placed(launch, overrides, option("trundle_port"))
             if wanted.on_hardware and not option("trundle_allow_motion"):
                 pytest.skip(f"the robot on {wanted.port} may move: add --trundle-allow-motion")

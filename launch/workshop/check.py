@@ -1,6 +1,7 @@
 """Brings a robot up: the link, then its sensors and, once that is confirmed, its motors."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 
 from trundle.launch.config import tables
@@ -10,7 +11,7 @@ from trundle.launch.workshop.findings import Ask, Examination, Finding, judged
 from trundle.launch.workshop.opened import opened
 from trundle.launch.workshop.rigs import Kit, kit_for
 from trundle.robot import InputError, RobotFault
-from trundle.robot.errors import Halted
+from trundle.robot.errors import Halted, LinkLost
 
 LISTEN_S = 2.0
 MOST_BAD_SHARE = 0.05
@@ -25,7 +26,11 @@ def examine(
     if not config.launch.on_hardware:
         settings = tables.merged(tables.nested(config.launch.settings), dict(kit.prepared))
         config = configure(replace(config.launch, settings=settings))
-    with opened(config, seed, operator=operator) as connection:
+    with ExitStack() as cleanup:
+        try:
+            connection = cleanup.enter_context(opened(config, seed, operator=operator))
+        except LinkLost as refusal:  # There never was a link: the port or the file is wrong.
+            raise InputError(str(refusal)) from refusal
         exam = Examination(config, connection, operator.say, None if connection.scene else ask)
         for finding in _findings(exam, kit, operator):
             show(finding)
@@ -43,7 +48,7 @@ def _findings(exam: Examination, kit: Kit, operator: Operator) -> Iterator[Findi
     if not sound:
         yield Finding("motors", None, "not tried", "Mend the failures above first.")
     elif exam.config.launch.on_hardware and not operator.confirms(notice):
-        yield Finding("motors", None, "not tried", "Answer y, or add --yes.")
+        yield Finding("motors", None, "not tried", "Answer y at a terminal, or add --yes.")
     else:
         yield from _up_to_a_fault("motors", kit.motors(exam))
 

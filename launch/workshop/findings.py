@@ -1,7 +1,7 @@
 """What `check` finds out, and the means that a rig's checks have for it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -73,15 +73,18 @@ class Examination:
             return lambda: truth(scene) - before > 1e-3
         return lambda: self.ask(question) if self.ask else None
 
-    def reversing(self, key: str, index: int | None, by_wire: str) -> str:
-        """Say how to reverse a motor or an encoder: by `serial.<key>` if the driver has it."""
+    def reversing(self, key: str, by_wire: str, wrong: Sequence[bool] = ()) -> str:
+        """Say how to reverse motors or encoders: by `serial.<key>` if the driver has it.
+
+        Where that is a list, `wrong` marks every entry to reverse, so that one value mends all.
+        """
         value = getattr(self.serial, key, None)
         if value is None:
             return f"{by_wire.capitalize()}."
-        if index is None:
+        if not wrong:
             return f"Set serial.{key} = {-value:g}."
-        flipped = ", ".join(f"{-v if i == index else v:g}" for i, v in enumerate(value))
-        return f"Set serial.{key} = [{flipped}]."
+        mended = (-entry if flip else entry for entry, flip in zip(value, wrong, strict=True))
+        return f"Set serial.{key} = [{', '.join(f'{entry:g}' for entry in mended)}]."
 
 
 def motor(subject: str, seen: bool | None, moved: bool | None, reverse: str) -> Finding:
@@ -99,6 +102,11 @@ def motor(subject: str, seen: bool | None, moved: bool | None, reverse: str) -> 
     return Finding(subject, False, "did not turn", power)
 
 
+def counts_backward(seen: bool | None, counted_m: float, least_m: float) -> bool:
+    """Return whether an encoder counted against a motion whose direction was seen."""
+    return seen is not None and abs(counted_m) >= least_m and (counted_m > 0) != seen
+
+
 def encoder(
     subject: str, seen: bool | None, counted_m: float, least_m: float, reverse: str
 ) -> Finding:
@@ -112,4 +120,6 @@ def encoder(
         remedy = "It or its motor is reversed. To learn which, run this without --yes."
         return judged(subject, counted_m > 0, f"{detail} for a command forward", remedy)
     way = "forward" if seen else "backward"
-    return judged(subject, (counted_m > 0) == seen, f"{detail} going {way}", reverse)
+    return judged(
+        subject, not counts_backward(seen, counted_m, least_m), f"{detail} going {way}", reverse
+    )

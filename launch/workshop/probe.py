@@ -18,9 +18,19 @@ def serial_launches() -> list[str]:
 
 
 def identify(port: str, launches: Sequence[str | Path], say: Callable[[str], None]) -> str:
-    configs = [configure(Launch(file, port=port)) for file in launches or serial_launches()]
-    # Other makers' robots go first. A Create has no checksum, and would obey a stray byte.
-    configs.sort(key=lambda config: not (config.serial and config.serial.maker.stop_bytes))
+    """Send one driver's handshake only. A Create has no checksum, and would obey another's."""
+    if not launches:
+        raise InputError(
+            "a probe must know which robot to expect, because one robot's handshake can start "
+            f"another. Add --launch with your file, or one of: {', '.join(serial_launches())}."
+        )
+    configs = [configure(Launch(file, port=port)) for file in launches]
+    drivers = sorted({config.serial.name for config in configs if config.serial})
+    if len(drivers) > 1:
+        raise InputError(
+            f"those launch files are for different drivers ({', '.join(drivers)}), and one "
+            "robot's handshake can start another. Give --launch only for the robot on this port."
+        )
     if configs[0].launch.on_hardware:
         open_port(port).close()  # A missing or busy port is said once, not for each launch file.
     for config in configs:

@@ -84,6 +84,22 @@ def test_the_mock_follows_the_markers_script_on_the_simulated_clock(trundle_mock
     assert trundle_clock.now_s() >= 0.12 / 0.24
 
 
+@pytest.mark.trundle("pusher", {"robot.speed_m_per_s": 0.1})
+def test_the_marker_takes_settings_by_position(trundle_bench):
+    assert trundle_bench.body.speed_m_per_s == 0.1
+
+
+@pytest.mark.trundle(launch="stumpy")
+def test_the_marker_takes_its_launch_by_keyword(trundle_launch):
+    assert trundle_launch == "stumpy"
+
+
+@pytest.mark.trundle("pusher", setings={})
+def test_the_marker_refuses_an_unknown_keyword(request):
+    with pytest.raises(pytest.fail.Exception, match="'setings'"):
+        request.getfixturevalue("trundle_bench")
+
+
 def test_a_delay_shows_in_the_round_trip_until_it_is_cleared(trundle_robot, trundle_faults):
     def round_trip_s():
         trundle_robot.arm()

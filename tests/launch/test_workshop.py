@@ -19,9 +19,10 @@ import pytest
 
 from trundle.drivers.emulation.servers import SocketPlug
 from trundle.launch import Launch, Operator, check, emulate, open_robot, read_log, teleop
-from trundle.launch.cli.keys import key_terminal
+from trundle.launch.cli.keys import Abandoned, key_terminal
 from trundle.launch.loop.signals import Interrupted
 from trundle.launch.workshop import check as checking
+from trundle.launch.workshop.rigs import pusher_speeds
 from trundle.robot import InputError
 from trundle.robot.pusher import Move
 
@@ -60,16 +61,54 @@ def test_check_names_the_one_reversed_part_and_the_setting_that_mends_it(name, k
     assert f"Set serial.{key} = {built}." in failed[culprit]
 
 
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("pusher-kit", "motor_signs"),
+        ("pusher-arduino", "encoder_signs"),
+        ("cartpole-arduino", "encoder_signs"),
+    ],
+)
+def test_two_reversed_parts_get_the_one_value_that_mends_both(name, key):
+    advice = " ".join(failures(name, built={key: [-1, -1]}).values())
+    assert re.findall(rf"{key} = (\[.*?\])", advice) == ["[-1, -1]"] * 2
+
+
 def test_a_reversed_cart_motor_has_its_wires_swapped():
     failed = failures("cartpole-arduino", motor_sign=-1)
     assert failed == {"cart motor": "Swap the motor's two wires."}
 
 
-def test_check_measures_the_speeds_of_a_pusher_without_encoders():
-    built = {"full_speed_m_per_s": 0.45, "track_m": 0.12}
+@pytest.mark.parametrize(
+    "built",
+    [
+        {"full_speed_m_per_s": 0.45, "track_m": 0.12},
+        {"full_speed_m_per_s": 0.9, "track_m": 0.14},  # So fast that two turns could pass for one.
+    ],
+)
+def test_check_measures_the_speeds_of_a_pusher_without_encoders(built):
     advice = " ".join(failures("pusher-kit", built=built).values())
     measured = {key: float(value) for key, value in re.findall(r"(\w+) = (\d+\.\d+)", advice)}
     assert measured == pytest.approx(built, rel=0.05)
+
+
+def test_check_gives_the_turn_rate_and_a_guess_when_it_finds_no_wall(monkeypatch):
+    monkeypatch.setattr(pusher_speeds, "SEARCH_DEG", 0)
+    failed = failures("pusher-kit", built={"full_speed_m_per_s": 0.8})
+    assert "turn rate" in failed
+    guess = re.search(r"full_speed_m_per_s = (\d\.\d+)", failed["speed"])
+    assert float(guess[1]) == pytest.approx(0.8, rel=0.1)
+
+
+def test_check_gives_no_track_from_a_spin_that_the_room_makes_ambiguous():
+    in_the_middle = failures("pusher-kit", seed=1004, built={"full_speed_m_per_s": 0.9})
+    assert "ruler" in in_the_middle["turn rate"]
+
+
+def test_check_names_start_duty_for_wheels_that_hardly_turn():
+    assert "serial.start_duty" in " ".join(
+        failures("pusher-kit", built={"start_duty": 80}).values()
+    )
 
 
 def test_check_moves_nothing_over_a_bad_line(trundle):
@@ -86,9 +125,9 @@ def test_check_refuses_a_delay_that_the_rig_cannot_bear():
 
 
 @pytest.fixture
-def as_if_real(monkeypatch, trundle_open):
+def as_if_real(request, monkeypatch, trundle_open):
     """Give `check` an emulated robot whose truth it cannot see, and return its bench."""
-    bench = trundle_open("pusher-arduino")
+    bench = trundle_open(getattr(request, "param", "pusher-arduino"))
     blind = bench._connection._replace(scene=None)
     monkeypatch.setattr(checking, "opened", lambda *args, **options: nullcontext(blind))
     return bench
@@ -124,6 +163,61 @@ def test_check_fails_a_bumper_that_feels_no_press(as_if_real):
     assert [finding.subject for finding in findings if finding.ok is False] == ["bumper"]
 
 
+@pytest.mark.parametrize("pressed_again", [True, False])
+def test_an_earlier_touch_of_the_bumper_counts_neither_way(as_if_real, pressed_again):
+    truth, echoes = as_if_real.truth, as_if_real.truth.echoes
+
+    def tap():
+        for pressed in (True, False):
+            truth.echoes = lambda pressed=pressed: echoes()._replace(bumper=pressed)
+            as_if_real.wait(0.1)
+
+    class Helper(Operator):
+        def say(self, message):
+            if pressed_again and "Press the bumper" in message:
+                tap()
+
+    tap()
+    findings = check(REAL, operator=Helper(), ask=lambda question: True)
+    (bumper,) = [finding for finding in findings if finding.subject == "bumper"]
+    assert bumper.detail == ("felt the press" if pressed_again else "felt no press")
+
+
+@pytest.mark.parametrize("as_if_real", ["pusher-kit"], indirect=True)
+def test_check_measures_no_speeds_unless_both_directions_were_seen(as_if_real):
+    before = as_if_real.truth.odometry()
+    findings = check(Launch("pusher-kit", port="a real port"), operator=Operator(yes=True))
+    assert findings[-1][:3] == ("speeds", None, "not measured")
+    assert abs(as_if_real.truth.odometry().travel_m - before.travel_m) < 0.15
+
+
+@pytest.mark.parametrize("key", [b"q", b"\x04"])
+def test_quitting_at_a_question_ends_the_check_with_the_motors_off(as_if_real, keyboard, key):
+    truth, echoes, asked = as_if_real.truth, as_if_real.truth.echoes, []
+
+    def say(message):
+        truth.echoes = lambda: echoes()._replace(bumper="Press the bumper" in message)
+        if "Press y or n" in message:
+            asked.append(message)
+            os.write(keyboard, key)
+
+    with key_terminal(yes=True) as terminal:
+        terminal.say = say
+        with pytest.raises(Abandoned):
+            check(REAL, operator=terminal, ask=terminal.asks)
+    assert len(asked) == 1
+    assert not as_if_real.emulator.motors_enabled
+
+
+def test_check_takes_no_answer_from_a_pipe(as_if_real, keyboard, trundle):
+    reading, writing = os.pipe()
+    os.dup2(reading, 0)  # `keyboard` puts the real one back.
+    with os.fdopen(reading), os.fdopen(writing, "wb", buffering=0) as pipe:
+        pipe.write(b"y")
+        done = trundle("check", "pusher-arduino", "--port", "a real port")
+    assert re.search(r"motors +not tried", done.stdout)
+
+
 def test_check_names_a_dead_sonar(as_if_real):
     as_if_real.faults.dead_sonar(2)
     (failed,) = [finding for finding in check(REAL) if finding.ok is False]
@@ -150,10 +244,11 @@ def test_a_probe_finds_the_launch_file_that_fits_and_arms_nothing(trundle, trund
     assert served.emulator.motors_switched_s == switched_s
 
 
-def test_a_probe_sends_a_create_no_other_robots_bytes(trundle, trundle_serve):
-    done = trundle("ports", "--probe", trundle_serve("pusher-create2").path)
-    assert "answers as pusher-create2" in done.stdout
-    assert not done.stderr  # No other was tried.
+@pytest.mark.parametrize("launches", [(), ("pusher-create2", "pusher-kit")])
+def test_a_probe_opens_no_port_unless_it_is_for_one_driver(trundle, launches):
+    done = trundle("ports", "--probe", "no-such-port", *(f"--launch={name}" for name in launches))
+    assert done.returncode == 2
+    assert "handshake can start another" in done.stderr
 
 
 def applied_in(result):
@@ -267,15 +362,30 @@ def test_firmware_writes_the_launch_files_sketch(trundle):
     assert "SONARS = 3;" in sketch.with_name("config.h").read_text()
 
 
+def test_check_takes_the_wrong_device_for_bad_input(trundle, monkeypatch):
+    monkeypatch.setattr("trundle.drivers.create2.link.OPEN_TRIES", 1)  # Each takes real time.
+    done = trundle("check", "pusher-create2", "--port", "loop://")
+    assert done.returncode == 2
+    assert "expected a Create 2" in done.stderr
+
+
+def test_firmware_refuses_a_symlink_loop(trundle):
+    Path("loop").symlink_to("loop")
+    done = trundle("firmware", "pusher-kit", "--out", "loop")
+    assert done.returncode == 2
+    assert "Choose another folder" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("command", "advice"),
     [
-        ("ports --probe no-such-port", "does not exist"),
+        ("ports --probe no-such-port --launch pusher-kit", "does not exist"),
         ("ports --launch pusher-kit", "Add --probe"),
         ("check pusher-kit", "Add --port"),
         ("check pusher --port emulator", "no [serial] section"),
         ("check pusher-kit --port no-such-port", "does not exist"),
         ("check pusher-kit --port emulator --seed -1", "whole number"),
+        ("firmware pusher", "such as pusher-kit"),
         ("teleop pusher --backend serial", "needs a port"),
         ("emulate pusher", "no [serial] section"),
         ("emulate stumpy-arduino --fault unplg", "Did you mean 'unplug'"),

@@ -4,7 +4,14 @@ import math
 from collections.abc import Iterator
 
 from trundle.drivers.arduino.cartpole import LEFT_SWITCH, RIGHT_SWITCH, ArduinoCart
-from trundle.launch.workshop.findings import Examination, Finding, encoder, judged, motor
+from trundle.launch.workshop.findings import (
+    Examination,
+    Finding,
+    counts_backward,
+    encoder,
+    judged,
+    motor,
+)
 from trundle.launch.workshop.rigs import Kit
 from trundle.robot.cartpole import Body, Cart, Push
 
@@ -56,18 +63,19 @@ def _motors(exam: Examination) -> Iterator[Finding]:
 
     reverse = "Swap the motor's two wires."  # No setting would reverse the limit switches too.
     yield motor("cart motor", seen, abs(counted_m) >= LEAST_ROLL_M, reverse)
-    swap = "swap the encoder's two signal wires"
-    reverse = exam.reversing("encoder_signs", 0, swap)
-    yield encoder("cart encoder", seen, counted_m, LEAST_ROLL_M, reverse)
-    if abs(counted_m) < LEAST_ROLL_M:
-        return
+    rolled, swung = abs(counted_m) >= LEAST_ROLL_M, abs(swung_rad) >= LEAST_SWING_RAD
     # A hanging pole's tip lags behind the cart, so a push to the right turns it clockwise.
+    pole_wrong = rolled and swung and (swung_rad > 0) != (seen is not False)
+    wrong = counts_backward(seen, counted_m, LEAST_ROLL_M), pole_wrong
+    reverse = exam.reversing("encoder_signs", "swap the encoder's two signal wires", wrong)
+    yield encoder("cart encoder", seen, counted_m, LEAST_ROLL_M, reverse)
+    if not rolled:
+        return
     detail = f"swung {math.degrees(swung_rad):+.1f} deg"
-    if abs(swung_rad) < LEAST_SWING_RAD:
+    if not swung:
         yield Finding("pole encoder", False, detail, "Check its wires, and its grip on the pole.")
     else:
-        ok = (swung_rad > 0) == (seen is not False)
-        yield judged("pole encoder", ok, detail, exam.reversing("encoder_signs", 1, swap))
+        yield judged("pole encoder", not pole_wrong, detail, reverse)
 
 
 KIT = Kit(

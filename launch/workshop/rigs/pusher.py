@@ -4,12 +4,21 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from trundle.launch.workshop.findings import Examination, Finding, encoder, judged, motor
+from trundle.drivers.arduino.pusher import ArduinoBase
+from trundle.launch.workshop.findings import (
+    Examination,
+    Finding,
+    counts_backward,
+    encoder,
+    judged,
+    motor,
+)
 from trundle.launch.workshop.rigs import Kit
 from trundle.launch.workshop.rigs.pusher_speeds import speeds
 from trundle.robot.pusher import Base, Body, Move, Odometry
 from trundle.robot.pusher.robot import SWEEP_TIMEOUT_S
 
+SIDES = ("left", "right")
 PULSE_S = 0.6
 COAST_S = 0.5
 LEAST_ROLL_M = 0.005
@@ -56,11 +65,20 @@ def _sonar(exam: Examination, body: Body, base: Base, number: int) -> Finding:
     return Finding(subject, False, f"saw no hand {place}", "Check its wires, or replace it.")
 
 
+def _bumper_state(base: Base) -> tuple[bool, int]:
+    """Return whether it is pressed now, and a number that rises with a press."""
+    pressed = base.echoes().bumper
+    if isinstance(base, ArduinoBase):  # Its `bumper` stays on from a touch until the next move.
+        return bool(base.link.newest.switches), base.link.presses
+    return pressed, int(pressed)
+
+
 def _bumper(exam: Examination, base: Base) -> Finding:
-    if base.echoes().bumper:
+    pressed, presses = _bumper_state(base)
+    if pressed:
         remedy = "Free it. If nothing touches it, wire its switch to be open at rest."
         return Finding("bumper", False, "pressed", remedy)
-    answers = exam.by_hand("Press the bumper.", lambda: base.echoes().bumper)
+    answers = exam.by_hand("Press the bumper.", lambda: _bumper_state(base)[1] > presses)
     if answers is None:
         return Finding("bumper", None, "released, and nobody is there to press it")
     detail = "felt the press" if answers else "felt no press"
@@ -69,7 +87,7 @@ def _bumper(exam: Examination, base: Base) -> Finding:
 
 def _preparation(exam: Examination) -> str:
     each_wheel = "Each wheel rolls a few centimetres, left then right: watch which way."
-    if exam.config.rig.body.encoders:
+    if exam.config.rig.body.encoders or not exam.ask:
         return f"Leave half a metre clear around the robot. {each_wheel}"
     return (
         f"Stand the robot on the floor, about a metre from a bare wall. {each_wheel} "
@@ -78,26 +96,41 @@ def _preparation(exam: Examination) -> str:
 
 
 def _motors(exam: Examination) -> Iterator[Finding]:
-    findings = []
-    for index in (0, 1):
-        findings += (wheel := _wheel(exam, index))
-        yield from wheel
-    if not exam.config.rig.body.encoders and all(found.ok is not False for found in findings):
+    """Try both wheels before judging either, because one setting holds the signs of both."""
+    has_encoders = exam.config.rig.body.encoders
+    seen, counted_m = zip(*(_roll(exam, index) for index in (0, 1)), strict=True)
+    moved = [abs(count_m) >= LEAST_ROLL_M if has_encoders else None for count_m in counted_m]
+    wrong = [seen[n] is False and moved[n] is not False for n in (0, 1)]
+    reverse_motors = exam.reversing("motor_signs", "swap the motor's two wires", wrong)
+    wrong = [counts_backward(seen[n], counted_m[n], LEAST_ROLL_M) for n in (0, 1)]
+    reverse_encoders = exam.reversing("encoder_signs", "swap the encoder's two signal wires", wrong)
+    for n, side in enumerate(SIDES):
+        yield motor(f"{side} motor", seen[n], moved[n], reverse_motors)
+        if has_encoders:
+            yield encoder(f"{side} encoder", seen[n], counted_m[n], LEAST_ROLL_M, reverse_encoders)
+    if has_encoders:
+        return
+    if all(seen):
         yield from speeds(exam)
+    else:  # With a motor reversed, a spin is a blind drive across the room.
+        remedy = "They are measured once you confirm, at a terminal, that both wheels roll forward."
+        yield Finding("speeds", None, "not measured", remedy)
 
 
-def _wheel(exam: Examination, index: int) -> list[Finding]:
-    """Pivot on the other wheel, briefly: with a sign wrong, a speed loop runs away."""
+def _roll(exam: Examination, index: int) -> tuple[bool | None, float]:
+    """Pivot on the other wheel, briefly: with a sign wrong, a speed loop runs away.
+
+    Return whether this wheel was seen to roll forward, and how far odometry says that it did.
+    """
     body: Body = exam.config.rig.body
     robot: Any = exam.connection.robot
     base: Base = exam.connection.device
-    side = ("left", "right")[index]
     offset_m = getattr(exam.serial, "track_m", 1.6 * body.radius_m) * (index - 0.5)
 
     def rolled_m(odometry: Odometry) -> float:
         return odometry.travel_m + offset_m * odometry.heading_rad
 
-    question = f"Did the {side} wheel roll forward?"
+    question = f"Did the {SIDES[index]} wheel roll forward?"
     verdict = exam.witness(question, lambda scene: rolled_m(scene.odometry()))
     start_m = rolled_m(base.odometry())
     speed_m_per_s = min(body.speed_m_per_s / 3, math.radians(body.turn_deg_per_s) * abs(offset_m))
@@ -106,15 +139,8 @@ def _wheel(exam: Examination, index: int) -> list[Finding]:
         robot.drive(speed_m_per_s, speed_m_per_s / offset_m)
     robot.disarm()
     exam.idle(COAST_S)
-    counted_m, seen = rolled_m(base.odometry()) - start_m, verdict()
-
-    moved = abs(counted_m) >= LEAST_ROLL_M if body.encoders else None
-    reverse = exam.reversing("motor_signs", index, "swap the motor's two wires")
-    findings = [motor(f"{side} motor", seen, moved, reverse)]
-    if body.encoders:
-        reverse = exam.reversing("encoder_signs", index, "swap the encoder's two signal wires")
-        findings.append(encoder(f"{side} encoder", seen, counted_m, LEAST_ROLL_M, reverse))
-    return findings
+    counted_m = rolled_m(base.odometry()) - start_m
+    return verdict(), counted_m
 
 
 KIT = Kit(

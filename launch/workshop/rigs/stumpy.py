@@ -41,7 +41,8 @@ def _motors(exam: Examination) -> Iterator[Finding]:
         verdict = exam.witness(question, partial(_true_angle_rad, index))
         sweep(forth)
         robot.disarm()
-        reverse = exam.reversing("us_per_deg", index, "mount the servo the other way round")
+        wrong = [joint == index for joint in range(len(joints))]
+        reverse = exam.reversing("us_per_deg", "mount the servo the other way round", wrong)
         yield (finding := motor(subject, verdict(), None, reverse))
         if finding.ok is False:
             return
@@ -50,7 +51,7 @@ def _motors(exam: Examination) -> Iterator[Finding]:
     verdict = exam.witness("Did the body end by moving forward?", lambda scene: scene.true_x_m())
     counted_m = sweep(Move.RETRACT)
     robot.disarm()
-    reverse = exam.reversing("encoder_sign", None, "swap the encoder's two signal wires")
+    reverse = exam.reversing("encoder_sign", "swap the encoder's two signal wires")
     yield encoder("wheel encoder", verdict(), counted_m, LEAST_ROLL_M, reverse)
 
 
