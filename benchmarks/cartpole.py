@@ -17,9 +17,9 @@ LEARNING = [
     ("cartpole-classic", "genetic", 100),
     ("cartpole", "lqr", 20),
     ("cartpole", "q", 20),
-    ("cartpole", "sweeping", 20),
-    ("cartpole", "one-backup", 20),
-    ("cartpole", "certainty-equivalent", 20),
+    ("cartpole", "sweeping", 10),
+    ("cartpole", "one-backup", 10),
+    ("cartpole", "certainty-equivalent", 10),
 ]
 
 

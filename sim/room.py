@@ -37,6 +37,10 @@ class Room(Settings):
     contact_friction: float = Field(0.25, ge=0, le=2)  # Between robot, boxes and walls.
     wall_margin_m: float = Field(0.7, ge=0)  # No box's centre starts closer to a wall.
 
+    sonar_noise_m: float = Field(0, ge=0, le=1)  # A standard deviation.
+    sonar_dropout_share: float = Field(0, ge=0, le=1)
+    sonar_glancing_deg: float = Field(0, ge=0, le=80)  # A surface met more shallowly gives no echo.
+
     # What light sensors see, as a share of the brightness that they were calibrated on.
     box_reflectance: float = Field(1, ge=0.001, le=10)
     wall_reflectance: float = Field(1, ge=0.001, le=10)  # Of the obstacles too.

@@ -4,7 +4,13 @@ from pydantic import Field
 
 from trundle.controllers.contract import Recipe
 from trundle.controllers.learning.exploration import Strategy
-from trundle.controllers.learning.model_based import ModelSettings, with_defaults
+from trundle.controllers.learning.model_based import (
+    CertaintyEquivalentSettings,
+    ModelSettings,
+    SweepingSettings,
+    model_based,
+    with_defaults,
+)
 from trundle.controllers.learning.q import QSettings, plain_q
 
 
@@ -21,5 +27,17 @@ class BalanceModelSettings(ModelSettings):
     known_after: int = Field(5, ge=1, le=10**9)
 
 
+# A model that forgets changes at every step, so planning must be held to what fits in one.
+class BalanceSweepingSettings(BalanceModelSettings, SweepingSettings):
+    backups: int = Field(10, ge=1, le=1_000_000)
+
+
+class BalanceCertaintySettings(BalanceModelSettings, CertaintyEquivalentSettings):
+    sweeps: int = Field(1, ge=1, le=10_000)
+
+
 Q = Recipe(BalanceQSettings, plain_q)
-MODEL_BASED = with_defaults(BalanceModelSettings)
+MODEL_BASED = with_defaults(BalanceModelSettings) | {
+    "certainty-equivalent": Recipe(BalanceCertaintySettings, model_based),
+    "sweeping": Recipe(BalanceSweepingSettings, model_based),
+}

@@ -7,6 +7,7 @@ from trundle.sim.bullet.arena import Arena
 from trundle.sim.bullet.chassis import Chassis
 from trundle.sim.bullet.client import Client
 from trundle.sim.bullet.sonar import SonarRing
+from trundle.sim.echoes import flaws
 from trundle.sim.floor import plan
 from trundle.sim.room import Room
 
@@ -38,7 +39,7 @@ class BulletBase(Base):
         self.client.aim_camera(0.75 * max(room.length_m, room.width_m), pitch_deg=-65)
         self._arena = Arena(self.client, room, self.floor.rects, body.radius_m)
         self._chassis = Chassis(self.client, body, self._arena)
-        self._sonars = SonarRing(self.client, body, room, self._arena)
+        self._sonars = SonarRing(self.client, body, room, self._arena, flaws(room, rng))
         self._disabled = False
         self.lay_out()
 

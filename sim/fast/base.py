@@ -33,6 +33,7 @@ class PlanarBase(Base):
         return self._odometry
 
     def echoes(self) -> Echoes:
+        self._model.sonars.flaws.draw()
         in_slots_m, bumper = self._model.sense()
         ranges_m = tuple(in_slots_m[slot] for slot in self._slots)
         return Echoes(self._odometry.time_s, ranges_m, bumper)

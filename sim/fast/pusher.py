@@ -31,7 +31,7 @@ class PlanarPusher(NamedTuple):
     def reset(self) -> Reading:
         self.floor.lay_out()
         self.remember(NO_MOVE, False, 0.0)
-        return self.read()
+        return self.sweep()
 
     def step(self, action: int) -> Reading:
         if action == FORWARD:
@@ -40,6 +40,10 @@ class PlanarPusher(NamedTuple):
             self.floor.track()
         else:
             self.remember(action, is_stuck(self.turn(TURNS_RAD[action]), TURNS_RAD[action]), 0.0)
+        return self.sweep()
+
+    def sweep(self) -> Reading:
+        self.sonars.flaws.draw()
         return self.read()
 
     def read(self) -> Reading:
@@ -109,5 +113,5 @@ def planar_pusher(body: Body, room: Room, rng: np.random.Generator) -> PlanarPus
         strength=body.drive_force_n / room.box_friction_n,
         bump_arc_cos=math.cos(math.radians(body.bump_arc_deg)),
     )
-    sonars = sonar_ring(body, room, len(floor.rects))
+    sonars = sonar_ring(body, room, len(floor.rects), rng)
     return PlanarPusher(floor, chassis, sonars, body.gates(), np.zeros(3), body.step_m)
