@@ -123,10 +123,8 @@ def ports() -> list[PortInfo]:
     return list_ports()
 
 
-def probe(
-    port: str, launches: Sequence[str | Path] = (), *, operator: Operator | None = None
-) -> str:
-    """Return the first of `launches`, by default the shipped ones, whose handshake `port` passes.
+def probe(port: str, launches: Sequence[str | Path], *, operator: Operator | None = None) -> str:
+    """Return the first of `launches`, all for one driver, whose handshake `port` passes.
 
     No motor is armed.
     """
