@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from threading import Thread
 
 import numpy as np
 from rich.console import Console, RenderableType
@@ -20,6 +21,8 @@ from trundle.launch.reports.result import Result, estimate
 from trundle.robot.errors import InputError
 
 YES = ("y", "yes")
+SAY_PATIENCE_S = 0.01  # During a run, when the control loop is the caller.
+STOP_PATIENCE_S = 2.0
 
 
 class _Console(Console):
@@ -35,6 +38,7 @@ class Terminal(Operator):
         self._summaries: list[dict[str, object]] = []
         self._scores: list[float] = []
         self._unit = ""
+        self._running = False
         self._pause: Callable[[], None] | None = None
         self._stdout = sys.stdout
 
@@ -43,8 +47,8 @@ class Terminal(Operator):
         return Keyboard()
 
     def say(self, message: str) -> None:
-        with suppress(OSError):  # After SIGHUP there may be no terminal.
-            self._console.print(message, soft_wrap=True)
+        patience_s = SAY_PATIENCE_S if self._running else None
+        _draw(lambda: self._console.print(message, soft_wrap=True), patience_s)
 
     def confirms(self, notice: str) -> bool:
         self._keyboard.forget()
@@ -69,15 +73,16 @@ class Terminal(Operator):
             self._keyboard.on_enter = status.pause
         if status.line or self._console.is_terminal:
             live.start()
+        self._running = True
         try:
             yield
         finally:
             if status.pause:
                 self._keyboard.on_enter = None
-            with suppress(OSError):
-                live.stop()
+            _draw(live.stop, STOP_PATIENCE_S)
             if status.line and not self._console.is_terminal:
                 self.say("")  # There Live leaves its last line open.
+            self._running = False
 
     def paused(self) -> None:
         self._keyboard.forget()
@@ -113,6 +118,18 @@ class Terminal(Operator):
                 raise InputError(
                     f"cannot print the result: {error.strerror}. See result.json."
                 ) from None
+
+
+def _draw(write: Callable[[], object], patience_s: float | None) -> None:
+    """Write to the terminal, and leave the writing behind if the terminal is blocked."""
+
+    def try_writing() -> None:
+        with suppress(OSError):  # After SIGHUP there may be no terminal.
+            write()
+
+    writer = Thread(target=try_writing, name="terminal", daemon=True)
+    writer.start()
+    writer.join(patience_s)
 
 
 def _drawn(status: Status) -> RenderableType:

@@ -80,6 +80,7 @@ def test_a_run_steps_stops_and_saves_while_nobody_reads_its_status(kind, monkeyp
             termios.tcflow(near_end, termios.TCOOFF)  # As Ctrl-S does.
             assert output.tried.wait(60)  # Let the status line get stuck in a write.
         blocked.set()
+        terminal.say("A message must not hold the run up either.")
         run(*args)
 
     def look_and_only_then_read():
@@ -105,8 +106,9 @@ def test_a_run_steps_stops_and_saves_while_nobody_reads_its_status(kind, monkeyp
     launch = Launch("pusher-pioneer", port="emulator", controller="q")
     with ThreadPoolExecutor(1) as thread, output, monkeypatch.context() as patch:
         patch.setattr(sys, "stderr", output)
+        terminal = Terminal(yes=True, as_json=True)
         reader = thread.submit(look_and_only_then_read)
-        result = train(launch, steps=5, trials=0, operator=Terminal(yes=True, as_json=True))
+        result = train(launch, steps=5, trials=0, operator=terminal)
     reader.result()
     assert result.steps == 5
 
