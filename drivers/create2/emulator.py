@@ -12,6 +12,7 @@ from trundle.drivers.create2.motors import Motors
 from trundle.drivers.create2.sensors import FRAME_PERIOD_S, MM_PER_M, TRACK_M, Mode, Packets
 from trundle.drivers.create2.settings import Create2Settings
 from trundle.drivers.emulation import Burst
+from trundle.drivers.emulation.ticking import Ticking
 from trundle.robot.pusher import Base, Body
 
 SLEEP_AFTER_S = 300.0
@@ -27,12 +28,13 @@ _MODE_AFTER: dict[int, Mode] = {
 }
 
 
-class Create2Emulator:
+class Create2Emulator(Ticking):
     """An `Emulator`. Tests may read any public attribute, and set those in the first group."""
 
     baud = BAUD
 
     def __init__(self, device: Base, settings: Create2Settings) -> None:
+        super().__init__(FRAME_PERIOD_S)
         self.faults = settings.emulator.faults()
         self.battery_v = 15.5
         self.cliff = self.lifted = self.docked = self.caster_dirty = False
@@ -45,10 +47,7 @@ class Create2Emulator:
         self._device = device
         self._mode_offset = int(settings.emulator.mode_one_too_high)
         self._decoder = CommandDecoder()
-        self._outbox: list[Burst] = []
-        self._started_s: float | None = None
-        self._now_s = self._commanded_s = 0.0
-        self._ticks = 0
+        self._commanded_s = 0.0
         self._stream = b""
         self._streaming = False
 
@@ -68,17 +67,6 @@ class Create2Emulator:
             self._commanded_s = self._now_s
             if self.mode != Mode.OFF or opcode in (Opcode.START, Opcode.RESET):
                 self._obey(opcode, arguments)
-
-    def advance(self, time_s: float) -> list[Burst]:
-        if self._started_s is None:
-            self._started_s = time_s
-        while (tick_s := self._started_s + (self._ticks + 1) * FRAME_PERIOD_S) <= time_s:
-            self._now_s = tick_s
-            self._ticks += 1
-            self._tick()
-        self._now_s = time_s
-        bursts, self._outbox = self._outbox, []
-        return bursts
 
     def _obey(self, opcode: int, data: bytes) -> None:
         match opcode:

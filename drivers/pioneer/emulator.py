@@ -7,6 +7,7 @@ import numpy as np
 
 from trundle.drivers.counters import wrapped
 from trundle.drivers.emulation import Burst
+from trundle.drivers.emulation.ticking import Ticking
 from trundle.drivers.pioneer import protocol
 from trundle.drivers.pioneer.framing import FrameDecoder, frame
 from trundle.drivers.pioneer.models import MODELS, SONAR_REACH_M
@@ -37,10 +38,11 @@ class Session(IntEnum):
     OPEN = 4
 
 
-class PioneerEmulator:
+class PioneerEmulator(Ticking):
     """An `Emulator`. Tests may read any public attribute, and set those in the first group."""
 
     def __init__(self, device: Base, settings: PioneerSettings) -> None:
+        super().__init__(EMULATOR_PERIOD_S)
         self.model = MODELS[settings.emulator.model]
         self.baud = settings.baud or BAUD_RATES[0]
         self.faults = settings.emulator.faults()
@@ -58,10 +60,7 @@ class PioneerEmulator:
         self._device = device
         self._has_bumpers = settings.emulator.bumpers
         self._decoder = FrameDecoder()
-        self._outbox: list[Burst] = []
-        self._started_s: float | None = None
-        self._now_s = self._fed_s = 0.0
-        self._ticks = 0
+        self._fed_s = 0.0
         self._close()
 
     def receive(self, data: bytes) -> None:
@@ -72,17 +71,6 @@ class PioneerEmulator:
                 self._synchronise(number)
             elif self.session == Session.OPEN or number in (Command.OPEN, Command.CLOSE):
                 self._obey(number, argument)
-
-    def advance(self, time_s: float) -> list[Burst]:
-        if self._started_s is None:
-            self._started_s = time_s
-        while (tick_s := self._started_s + (self._ticks + 1) * EMULATOR_PERIOD_S) <= time_s:
-            self._now_s = tick_s
-            self._ticks += 1
-            self._tick()
-        self._now_s = time_s
-        bursts, self._outbox = self._outbox, []
-        return bursts
 
     def reboot(self) -> None:
         self._decoder = FrameDecoder()
