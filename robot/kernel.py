@@ -25,10 +25,13 @@ from numba.core.typing import templates
 from numba.experimental import structref
 from numba.extending import intrinsic, lower_builtin, overload, register_jitable
 
+from trundle.robot.fragments import FragmentCompiler
+
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
-_CALLED = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OUTERMOST = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_CALLED = {**_OUTERMOST, "pipeline_class": FragmentCompiler}
 _INLINED = {**_CALLED, "forceinline": True}
 _parts: set[type] = set()
 _kernel_modules: set[str] = set()
@@ -62,9 +65,10 @@ def native(thing: T) -> T:
     """Return a stand-in for `thing` that shares its state and runs as machine code.
 
     A part that holds an ordinary Python object cannot compile. It stays Python, and the parts
-    inside it are compiled one by one. Anything else is returned as it is.
+    inside it are compiled one by one. Anything else is returned as it is, and so is
+    everything under NUMBA_DISABLE_JIT=1.
     """
-    if type(thing) not in _parts or not thing:
+    if type(thing) not in _parts or not thing or numba.config.DISABLE_JIT:
         return thing
     if compiles(thing):
         return cast(T, _Native(thing))
@@ -210,7 +214,8 @@ def _compile(function: Any, label: str, *arg_types: Any) -> Any:
     name = f"{label}_{hashlib.sha256(key.encode()).hexdigest()[:20]}"
     if name not in _compiled:
         function.__name__ = function.__qualname__ = name
-        _compiled[name] = _through_cache(numba.njit(nogil=True, **_CALLED)(function), arg_types)
+        dispatcher = numba.njit(nogil=True, **_OUTERMOST)(function)
+        _compiled[name] = _through_cache(dispatcher, arg_types)
     return _compiled[name]
 
 
