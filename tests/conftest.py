@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+import numba
 import pytest
 from hypothesis import settings
 
@@ -17,6 +18,12 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def uncompiled(monkeypatch):
+    """Run parts as plain Python, where compiling would take longer than the steps do."""
+    monkeypatch.setattr(numba.config, "DISABLE_JIT", True)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from trundle import launch as api
-from trundle.launch.cli import workshop
+from trundle.launch.cli import calibration, playing, reference, replaying, reports, sweeps, workshop
 from trundle.launch.cli.leaving import leave, leaving_on_a_signal
 from trundle.launch.cli.options import (
     Backend,
@@ -96,8 +96,9 @@ def run(
     _for_each_seed("run", wanted, seed, seeds, yes, as_json, out=out, **options)
 
 
-for _command in workshop.COMMANDS:
-    app.command()(_command)
+for _group in (reports, sweeps, replaying, playing, reference, workshop, calibration):
+    for _command in _group.COMMANDS:
+        app.command()(_command)
 
 
 def _for_each_seed(

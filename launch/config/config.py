@@ -15,7 +15,7 @@ from trundle.launch.config.launch import Launch
 from trundle.launch.config.plugins import find_class, name_of, recipe_for
 from trundle.launch.config.tables import Table
 from trundle.launch.rigs import RIGS, rig_named
-from trundle.launch.rigs.rig import Rig
+from trundle.launch.rigs.rig import Rig, RobotRig
 from trundle.launch.storage.policy import Policy
 from trundle.robot.errors import InputError, unknown
 from trundle.robot.limits import Limits
@@ -66,6 +66,10 @@ class Config:
     limits: Limits
     mock: Settings
 
+    @property
+    def robot_rig(self) -> RobotRig:
+        return _robot(self.rig)
+
     def meaning(self) -> Table:
         """Return what states and actions stand for. A policy fits only where this is the same."""
         name, _, settings = self.task
@@ -73,7 +77,7 @@ class Config:
         own = {"task": settings.as_table()} if ":" in name else settings.meaning()
         if not self.controller.maker.uses_states:
             own = {}
-        return {"rig": self.rig.name, **self.rig.body.meaning(), "task.name": name, **own}
+        return {"rig": self.rig.name, **self.rig.meaning(), "task.name": name, **own}
 
     def as_table(self) -> Table:
         """Return the launch file that says all this outright."""
@@ -123,6 +127,8 @@ def _checked(
     )
     if policy:
         policy.check_fits({"rig": rig.name})
+    if launch.backend != "fast":
+        _robot(rig)
     if launch.backend == "serial" and not table["serial"]:
         raise InputError(
             "there is no [serial] section, so no robot to talk to. Use a launch file that has "
@@ -139,6 +145,15 @@ def _checked(
         limits=_section("limits", Limits, table["limits"]),
         mock=_section("mock", kind.mock_settings, table["mock"]),
     )
+
+
+def _robot(rig: Rig) -> RobotRig:
+    if not isinstance(rig, RobotRig):
+        raise InputError(
+            f"{rig.name} runs only in fast: it has no robot, mock or PyBullet world. "
+            "Drop --backend and --port."
+        )
+    return rig
 
 
 def _task(table: Table, rig: Rig, path: Path) -> Chosen[Recipe]:

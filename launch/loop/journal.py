@@ -65,7 +65,8 @@ class Journal:
         return self._behaviours[observation.behaviour] if self._behaviours else None
 
     def _world(self) -> dict[str, Any]:
-        self._reading, scene = self._connection.robot.read(), self._connection.scene
+        self._reading = self._connection.robot.read()
+        scene = self._connection.scene or self._connection.model
         return {"reading": self._reading._asdict(), "truth": scene and self._rig.truth(scene)}
 
     def _add(self, topic: str, message: dict[str, Any]) -> None:

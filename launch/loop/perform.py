@@ -47,7 +47,7 @@ def _perform(
     if not fused:
         _rehearse(job)
 
-    connection = connect(config, rngs, cleanup)
+    connection = connect(config, rngs, cleanup, learning=job.learning)
     robot = connection.robot
     recorder = Recorder(job, agent, counts, rngs, connection)
     same_trial = recorder.restore()
@@ -115,7 +115,8 @@ def _rehearse(job: Job) -> None:
     task, controller, _ = build_agent(config, rngs.controller)
     counts = tally(len(config.rig.measures), rows=2)
     with ExitStack() as cleanup:
-        robot = connect(replace(config, launch=Launch(config.path, backend)), rngs, cleanup).robot
+        spare = replace(config, launch=Launch(config.path, backend))
+        robot = connect(spare, rngs, cleanup, learning=job.learning).robot
         robot.arm()
         loop = native(Loop(robot, task, controller, Unwatched(), counts, job.learning, 2))
         for steps in (1, 2):

@@ -82,7 +82,7 @@ def outcomes_of(
     A trial cut short would lower a mean per trial, so it counts there only if it is the only one.
     """
     outcomes = {}
-    for name, unit, column, per, scale in wanted:
+    for name, unit, column, per, scale, _ in wanted:
         whole = -1 if last_cut_short and per == "trials" and len(history[per]) > 1 else None
         totals, counts = scale * history[column][:whole], history[per][:whole]
         if len(totals) and np.isfinite(totals).all():

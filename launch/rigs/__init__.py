@@ -9,6 +9,11 @@ RIGS = {
     "pusher": "trundle.launch.rigs.pusher:PusherRig",
     "cartpole": "trundle.launch.rigs.cartpole:CartPoleRig",
     "stumpy": "trundle.launch.rigs.stumpy:StumpyRig",
+    "gridworld": "trundle.launch.rigs.gridworld:GridWorldRig",
+    "menace": "trundle.launch.rigs.menace:MenaceRig",
+    "backgammon": "trundle.launch.rigs.backgammon:BackgammonRig",
+    "devilstick": "trundle.launch.rigs.devilstick:DevilStickRig",
+    "helicopter": "trundle.launch.rigs.helicopter:HelicopterRig",
 }
 
 

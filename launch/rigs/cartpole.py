@@ -1,18 +1,14 @@
 """The cart-pole."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
-from trundle.controllers.cartpole.learners import MODEL_BASED, Q
-from trundle.controllers.cartpole.lqr import LQR
+from trundle.controllers.cartpole.catalogue import CONTROLLERS
 from trundle.controllers.cartpole.task import TASK
-from trundle.controllers.contract import Recipe
-from trundle.controllers.learning.boxes import BOXES
-from trundle.controllers.learning.genetic import GENETIC
-from trundle.controllers.random import RANDOM
 from trundle.drivers.mock.cartpole import MockCartPole, Script
-from trundle.launch.rigs.rig import Outcome, Rig
+from trundle.launch.pictures.cartpole import CartPolePictures
+from trundle.launch.rigs.rig import Outcome, RobotRig
 from trundle.robot import Clock
 from trundle.robot.cartpole import Body, Cart, CartPoleRobot, Push
 from trundle.robot.limits import Limits
@@ -22,21 +18,15 @@ from trundle.sim.fast.cartpole import CartPoleModel, cart_pole_model
 from trundle.sim.track import Track
 
 
-class CartPoleRig(Rig):
+class CartPoleRig(RobotRig):
     name = "cartpole"
     body_settings = Body
     world_settings = Track
     mock_settings = Script
+    pictures = CartPolePictures
     task = TASK
-    controllers: ClassVar[dict[str, Recipe]] = {
-        "boxes": BOXES,
-        "lqr": LQR,
-        "genetic": GENETIC,
-        "q": Q,
-        **MODEL_BASED,
-        "random": RANDOM,
-    }
-    training: ClassVar[dict[str, int]] = {"trials": 1000, "hold_trials": 1, "trial_steps": 10_000}
+    controllers = CONTROLLERS
+    training = {"trials": 1000, "hold_trials": 1, "trial_steps": 10_000}
     solvable = True
     actions = tuple(push.name for push in Push)
     measures = ("end_offset_m",)

@@ -1,18 +1,14 @@
 """The box-pusher."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
-from trundle.controllers.contract import Recipe
-from trundle.controllers.pusher.additive import ADDITIVE
-from trundle.controllers.pusher.boxes import BOXES
-from trundle.controllers.pusher.hand_coded import HAND_CODED
-from trundle.controllers.pusher.tables import HAMMING, MONOLITHIC, Q
+from trundle.controllers.pusher.catalogue import CONTROLLERS
 from trundle.controllers.pusher.task import TASK
-from trundle.controllers.random import RANDOM
 from trundle.drivers.mock.pusher import MockPusher, Script
-from trundle.launch.rigs.rig import Outcome, Rig
+from trundle.launch.pictures.pusher import PusherPictures
+from trundle.launch.rigs.rig import Outcome, RobotRig
 from trundle.robot import Clock
 from trundle.robot.limits import Limits
 from trundle.robot.pusher import Base, Body, Move, PusherRobot
@@ -24,22 +20,15 @@ from trundle.sim.floor import places, plan
 from trundle.sim.room import Room
 
 
-class PusherRig(Rig):
+class PusherRig(RobotRig):
     name = "pusher"
     body_settings = Body
     world_settings = Room
     mock_settings = Script
+    pictures = PusherPictures
     task = TASK
-    controllers: ClassVar[dict[str, Recipe]] = {
-        "additive": ADDITIVE,
-        "hamming": HAMMING,
-        "q": Q,
-        "monolithic": MONOLITHIC,
-        "boxes": BOXES,
-        "hand-coded": HAND_CODED,
-        "random": RANDOM,
-    }
-    training: ClassVar[dict[str, int]] = {"steps": 2000, "trial_steps": 100}
+    controllers = CONTROLLERS
+    training = {"steps": 2000, "trial_steps": 100}
     actions = tuple(move.name for move in Move)
     measures = ("path_m", "net_m")
     outcomes = (

@@ -1,4 +1,4 @@
-"""What `launch` must know of a rig."""
+"""What `launch` must know of a rig: a robot, a game or a textbook world."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -7,8 +7,9 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from trundle.controllers.contract import Recipe
+from trundle.launch.pictures.pictures import Pictures
 from trundle.robot import Clock, Robot
-from trundle.robot.interface import World
+from trundle.robot.interface import World, checked_action
 from trundle.robot.limits import Limits
 from trundle.robot.settings import Settings
 
@@ -21,19 +22,24 @@ class Outcome(NamedTuple):
     column: str
     per: str  # "steps" or "trials".
     scale: float = 1.0
+    lower_is_better: bool = False
 
 
 class Rig(ABC):
-    name: ClassVar[str]
-    body_settings: ClassVar[type[Settings]]
-    world_settings: ClassVar[type[Settings]]
-    mock_settings: ClassVar[type[Settings]]
-    task: ClassVar[Recipe]
-    controllers: ClassVar[Mapping[str, Recipe]]  # The default comes first.
+    """Runs in `fast`. A rig that needs its settings for it may set an attribute in `__init__`."""
+
+    name: str
+    body_settings: ClassVar[type[Settings]] = Settings
+    world_settings: ClassVar[type[Settings]] = Settings
+    mock_settings: ClassVar[type[Settings]] = Settings
+    pictures: ClassVar[type[Pictures]] = Pictures
+    task: Recipe
+    controllers: Mapping[str, Recipe]  # The default comes first.
     unfit: ClassVar[Mapping[str, str]] = {}  # Why some other rig's controller will not do.
-    training: ClassVar[Mapping[str, int]]  # The defaults of `[train]`.
+    training: Mapping[str, int]  # The defaults of `[train]`.
+    scored_trials: ClassVar[int] = 100  # The default of `--trials` in `fast`.
     solvable: ClassVar[bool] = False  # Whether lasting a whole trial is the aim.
-    actions: ClassVar[tuple[str, ...]]
+    actions: tuple[str, ...]  # Their names, or those of a continuous action's components.
     measures: ClassVar[tuple[str, ...]]  # The names of what `World.measures` returns.
     outcomes: ClassVar[tuple[Outcome, ...]]  # The score comes first.
 
@@ -49,13 +55,38 @@ class Rig(ABC):
     def model(self, rng: np.random.Generator) -> World[Any]:
         """Return the compiled model."""
 
+    def training_model(self, rng: np.random.Generator) -> World[Any]:
+        """Return the model to learn in, where that is not the one to be scored in."""
+        return self.model(rng)
+
+    def checked(self, action: Any) -> Any:
+        """Return a Python caller's action as the model takes it, or refuse it."""
+        return checked_action(action, len(self.actions))
+
+    def meaning(self) -> dict[str, Any]:
+        """Return the settings that decide what a policy's states and actions stand for."""
+        body: Settings = self.body
+        return body.meaning()
+
+    def truth(self, scene: Any) -> dict[str, Any]:
+        """Return, as JSON, what the model or a simulated device knows and no sensor gives."""
+        return {}
+
+    def exact_scores(self) -> dict[str, float]:
+        """Return what can be computed of the fast model, to report beside a score there."""
+        return {}
+
+
+class RobotRig(Rig):
+    """Runs on every backend."""
+
     @abstractmethod
     def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> Any:
         """Return the device in PyBullet. `timing` may set its `period_s`."""
 
+    @abstractmethod
     def stand_in(self, rng: np.random.Generator, period_s: float) -> Any:
         """Return a device on the fast model's physics, for emulators where PyBullet is absent."""
-        raise NotImplementedError
 
     @abstractmethod
     def robot(self, device: Any, clock: Clock, scene: Any, limits: Limits | None) -> Robot[Any]:
@@ -63,11 +94,3 @@ class Rig(ABC):
 
     @abstractmethod
     def mock(self, script: Any, clock: Clock) -> Robot[Any]: ...
-
-    def truth(self, scene: Any) -> dict[str, Any]:
-        """Return what a simulator knows and no sensor gives, for the step log."""
-        return {}
-
-    def exact_scores(self) -> dict[str, float]:
-        """Return what can be computed of the fast model, to report beside a score there."""
-        return {}

@@ -4,12 +4,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from trundle.controllers.contract import Recipe
-from trundle.controllers.random import RANDOM
-from trundle.controllers.stumpy.learners import MODEL_BASED, Q
+from trundle.controllers.stumpy.catalogue import CONTROLLERS
 from trundle.controllers.stumpy.task import TASK
 from trundle.drivers.mock.stumpy import MockStumpy, StumpyScript
-from trundle.launch.rigs.rig import Outcome, Rig
+from trundle.launch.pictures.stumpy import StumpyPictures
+from trundle.launch.rigs.rig import Outcome, RobotRig
 from trundle.robot import Clock
 from trundle.robot.limits import Limits
 from trundle.robot.stumpy import Body, Crawler, Move, StumpyRobot
@@ -21,18 +20,19 @@ from trundle.sim.fast.stumpy_gait import best_gait_m_per_move
 SCORE = Outcome("score", "m forward per 100 moves", "forward_m", "steps", 100)
 
 
-class StumpyRig(Rig):
+class StumpyRig(RobotRig):
     name = "stumpy"
     body_settings = Body
     world_settings = Ground
     mock_settings = StumpyScript
+    pictures = StumpyPictures
     task = TASK
-    controllers: ClassVar[dict[str, Recipe]] = {**MODEL_BASED, "q": Q, "random": RANDOM}
+    controllers = CONTROLLERS
     unfit: ClassVar[dict[str, str]] = {
         "boxes": "BOXES needs trials that end, to learn from how long they last, "
         "and a crawler never fails"
     }
-    training: ClassVar[dict[str, int]] = {"steps": 300, "trial_steps": 100}
+    training = {"steps": 300, "trial_steps": 100}
     actions = tuple(move.name for move in Move)
     measures = ("forward_m",)
     outcomes = (SCORE,)

@@ -104,7 +104,7 @@ def serve(launch: Launch, seed: int, cleanup: ExitStack) -> Served:
     config, rngs = configure(launch), streams(seed, learning=False)
     assert config.serial
     _, driver, settings = config.serial
-    scene = config.rig.stand_in(rngs.world, driver.emulator_period_s)
+    scene = config.robot_rig.stand_in(rngs.world, driver.emulator_period_s)
     emulator = driver.emulate(scene, config.rig.body, settings, rngs.link)
     cable = cleanup.enter_context(ExitStack())
     path = cable.enter_context(serve_on_pty(emulator, rngs.link))

@@ -40,28 +40,33 @@ class Emulation(NamedTuple):
 
 
 def connect(
-    config: Config, streams: Streams, cleanup: ExitStack, clock: Clock | None = None
+    config: Config,
+    streams: Streams,
+    cleanup: ExitStack,
+    clock: Clock | None = None,
+    learning: bool = False,
 ) -> Connection:
     """Open the robot. `cleanup` is given all that must be closed, even if this fails."""
     launch, rig = config.launch, config.rig
     clock = clock or (RealClock() if launch.realtime or launch.on_hardware else SimulatedClock())
     if launch.backend == "fast":
         pacer = Pacer(clock, rig.decision_s()) if launch.realtime else None
-        model = rig.model(streams.world)
-        connection = Connection(FastRobot(model, len(rig.actions), pacer), "fast", clock)
+        model = (rig.training_model if learning else rig.model)(streams.world)
+        connection = Connection(FastRobot(model, rig.checked, pacer), "fast", clock)
     elif launch.backend == "mock":
-        connection = Connection(rig.mock(config.mock, clock), "mock", clock)
+        connection = Connection(config.robot_rig.mock(config.mock, clock), "mock", clock)
     elif launch.backend == "bullet":
-        scene = rig.bullet(streams.world, launch.gui)
+        scene = config.robot_rig.bullet(streams.world, launch.gui)
         cleanup.callback(scene.close)
-        connection = Connection(rig.robot(scene, clock, scene, None), "bullet", clock, scene, scene)
+        robot = config.robot_rig.robot(scene, clock, scene, None)
+        connection = Connection(robot, "bullet", clock, scene, scene)
     elif launch.on_hardware:
         connection = _connect_hardware(config, clock, cleanup)
     else:
         emulator, scene, where = emulated(config, streams, cleanup)
         port = EmulatedPort(emulator, clock, streams.link)
         device = _connect_driver(config, port, clock, cleanup)
-        robot = rig.robot(device, clock, scene, config.limits)
+        robot = config.robot_rig.robot(device, clock, scene, config.limits)
         connection = Connection(robot, where, clock, scene, device, port, emulator)
     cleanup.enter_context(connection.robot)
     return connection
@@ -71,7 +76,7 @@ def emulated(config: Config, streams: Streams, cleanup: ExitStack) -> Emulation:
     """Put the launch's emulator in front of the best physics that is installed."""
     assert config.serial
     name, driver, settings = config.serial
-    rig, period_s = config.rig, driver.emulator_period_s
+    rig, period_s = config.robot_rig, driver.emulator_period_s
     if config.launch.gui or bullet.available():
         physics, scene = "PyBullet", rig.bullet(streams.world, config.launch.gui, period_s=period_s)
     else:
@@ -101,7 +106,7 @@ def _connect_hardware(config: Config, clock: Clock, cleanup: ExitStack) -> Conne
             f"the driver {name} has stop_bytes, but only a wheeled base can have a guardian. "
             "Make its firmware stop by itself, and leave stop_bytes out."
         )
-    robot = config.rig.robot(device, clock, None, config.limits)
+    robot = config.robot_rig.robot(device, clock, None, config.limits)
     return Connection(robot, f"{name} on {url}", clock, None, device, port)
 
 

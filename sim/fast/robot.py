@@ -1,20 +1,23 @@
 """Any compiled model behind the `Robot` interface."""
 
+from collections.abc import Callable
 from typing import Any
 
 from trundle.robot.clock import Pacer
-from trundle.robot.interface import ReadingT, Robot, World, checked_action
+from trundle.robot.interface import ReadingT, Robot, World
 from trundle.robot.kernel import native
 
 
 class FastRobot(Robot[ReadingT]):
     """Checks each action, since compiled code checks no bounds. A `pacer` slows it to real time."""
 
-    def __init__(self, model: World[ReadingT], actions: int, pacer: Pacer | None = None) -> None:
+    def __init__(
+        self, model: World[ReadingT], checked: Callable[[Any], Any], pacer: Pacer | None = None
+    ) -> None:
         super().__init__()
         self.model = model
         self._compiled = native(model)
-        self._actions = actions
+        self._checked = checked
         self._pacer = pacer
         model.reset()  # As plain Python: a fused loop will never need this robot's compiled code.
 
@@ -31,7 +34,7 @@ class FastRobot(Robot[ReadingT]):
         return self._compiled.reset()
 
     def _step(self, action: Any) -> ReadingT:
-        reading = self._compiled.step(checked_action(action, self._actions))
+        reading = self._compiled.step(self._checked(action))
         self._idle()
         return reading
 

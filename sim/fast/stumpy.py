@@ -47,6 +47,9 @@ class KinematicStumpy(NamedTuple):
     def measures(self) -> tuple[float]:
         return (float(self.odometer[TRIAL_M]),)
 
+    def true_x_m(self) -> float:
+        return float(self.odometer[TRIAL_M])
+
 
 def kinematic_stumpy(body: Body, rng: np.random.Generator) -> KinematicStumpy:
     grid = body.grid()

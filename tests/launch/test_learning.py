@@ -81,7 +81,7 @@ def test_the_fused_loop_and_plain_python_learn_identical_tables(controller):
     tables = []
     for fused in (True, False):
         task, learner, _ = build_agent(config, np.random.default_rng(1))
-        robot = FastRobot(config.rig.model(np.random.default_rng(2)), 5)
+        robot = FastRobot(config.rig.model(np.random.default_rng(2)), config.rig.checked)
         robot.arm()
         loop = Loop(robot.model if fused else robot, task, learner, Unwatched(), tally(2), True, 30)
         (native(loop) if fused else loop).run(Goal(100))

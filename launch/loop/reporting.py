@@ -1,0 +1,32 @@
+"""Hands a result to the run folder and the operator, however the run ends."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from trundle.launch.loop.operator import Operator
+from trundle.launch.reports.result import Result
+from trundle.launch.storage import run_folder
+from trundle.launch.storage.files import write_atomically
+from trundle.robot.errors import clean_up
+
+
+@contextmanager
+def reporting(operator: Operator) -> Iterator[list[Result]]:
+    results: list[Result] = []
+    try:
+        yield results
+    finally:
+        if results:
+            clean_up(
+                lambda: _write_result(results[-1]),
+                lambda: operator.finished(results[-1]),
+                after=sys.exception(),
+            )
+
+
+def _write_result(result: Result) -> None:
+    if result.run_dir:
+        summary = json.dumps(result.summary(), indent=2) + "\n"
+        write_atomically(result.run_dir / run_folder.RESULT, summary.encode())

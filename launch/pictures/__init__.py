@@ -1,0 +1,1 @@
+"""What each rig looks like, for reports, the live view, Gymnasium and the README."""

@@ -1,0 +1,42 @@
+"""One moment as flat shapes, which a page, an image or a 3D scene can each draw."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Point = tuple[float, float]  # x to the right and y up, in the rig's own unit.
+
+
+class Shape(NamedTuple):
+    """A filled convex polygon or, if it has a `width`, an open line."""
+
+    points: Sequence[Point]
+    colour: str  # As #rrggbb.
+    opacity: float = 1.0
+    width: float = 0.0
+
+
+class Label(NamedTuple):
+    centre: Point
+    text: str
+    height: float
+    colour: str = "#222222"
+
+
+class Sketch(NamedTuple):
+    """Later shapes cover earlier ones. The background is white."""
+
+    bounds: tuple[float, float, float, float]  # Left, bottom, right, top.
+    shapes: Sequence[Shape]
+    labels: Sequence[Label] = ()
+
+
+def disc(centre: Point, radius: float, corners: int = 20) -> list[Point]:
+    angles = (math.tau * corner / corners for corner in range(corners))
+    return [(centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles]
+
+
+def rectangle(centre: Point, length: float, width: float, angle_rad: float = 0.0) -> list[Point]:
+    cos, sin = math.cos(angle_rad) / 2, math.sin(angle_rad) / 2
+    corners = (length, width), (-length, width), (-length, -width), (length, -width)
+    return [(centre[0] + x * cos - y * sin, centre[1] + x * sin + y * cos) for x, y in corners]

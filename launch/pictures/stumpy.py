@@ -1,0 +1,7 @@
+"""Pictures of the crawler."""
+
+from trundle.launch.pictures.pictures import Pictures
+
+
+class StumpyPictures(Pictures):
+    pass
