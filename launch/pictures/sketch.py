@@ -40,3 +40,19 @@ def rectangle(centre: Point, length: float, width: float, angle_rad: float = 0.0
     cos, sin = math.cos(angle_rad) / 2, math.sin(angle_rad) / 2
     corners = (length, width), (-length, width), (-length, -width), (length, -width)
     return [(centre[0] + x * cos - y * sin, centre[1] + x * sin + y * cos) for x, y in corners]
+
+
+def arc(centre: Point, radius: float, middle_rad: float, half_rad: float) -> list[Point]:
+    """Return points counter-clockwise along a circle, `half_rad` either side of `middle_rad`."""
+    each_side = math.ceil(half_rad / 0.2)
+    angles = (middle_rad + half_rad * n / each_side for n in range(-each_side, each_side + 1))
+    return [(centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles]
+
+
+def moved(shapes: Sequence[Shape], x: float, y: float, angle_rad: float) -> list[Shape]:
+    """Turn shapes about the origin, then shift them."""
+    cos, sin = math.cos(angle_rad), math.sin(angle_rad)
+    return [
+        Shape([(x + u * cos - v * sin, y + u * sin + v * cos) for u, v in points], ink, alpha, wide)
+        for points, ink, alpha, wide in shapes
+    ]

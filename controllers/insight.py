@@ -1,0 +1,161 @@
+"""Why a controller chooses as it does, found without disturbing it.
+
+A stand-in for the controller acts once, and the part in it that makes the choice is overheard.
+So a controller that chooses through `Exploration` or `Boxes` needs nothing more. Any other part,
+or a user's class, joins with a method `appraise`. That takes the same arguments as its `act` or
+`choose`, changes nothing, and returns one of:
+
+    values, "what they are"      # One for each action. The highest is the best.
+    None, "the reason"           # If it has no values.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from trundle.controllers.cartpole.lqr import Lqr
+from trundle.controllers.contract import Problem
+from trundle.controllers.learning.boxes import Boxes
+from trundle.controllers.learning.exploration import Exploration
+from trundle.controllers.learning.genetic import Genetic
+from trundle.controllers.pusher.hand_coded import HandCoded
+from trundle.controllers.random import Random
+from trundle.robot.arrays import Role, arrays_in
+from trundle.robot.kernel import compiles
+
+Appraisal = tuple[Any, str]
+
+
+class Insight(NamedTuple):
+    values: tuple[float, ...] | None  # -inf: ruled out, or never tried. +inf: it must be tried.
+    measure: str  # What the values are, such as "value". Empty if there are none.
+    behaviour: str | None  # The one in control, if the task has any.
+    action: Any  # The one that `reason` explains. None if a user's class was not asked.
+    reason: str
+
+
+def insight(
+    controller: Any,
+    observation: Any,
+    problem: Problem,
+    actions: Sequence[str],
+    explore: bool = False,
+    chosen: Any = None,
+) -> Insight:
+    """Explain the action that was `chosen`, or else the one that the controller likes best.
+
+    It compiles nothing and writes to nothing, so another thread may call it during a run.
+    """
+    (values, words), choice = _overhear(controller, observation, explore)
+    behaviour = problem.behaviours[observation.behaviour] if problem.behaviours else None
+    if values is None:
+        return Insight(None, "", behaviour, choice if chosen is None else chosen, words)
+    values = tuple(map(float, values))
+    if len(actions) != len(values):  # A game's values are those of its legal moves.
+        actions, chosen = [f"move {n + 1}" for n in range(len(values))], None
+    action = int(np.argmax(values) if chosen is None else chosen)
+    return Insight(values, words, behaviour, action, _reason(values, words, actions, action))
+
+
+def _reason(values: tuple[float, ...], measure: str, names: Sequence[str], action: int) -> str:
+    name, value = names[action], values[action]
+    rivals = [n for n in range(len(values)) if n != action]
+    if not rivals:
+        return f"{name} is the only choice"
+    rival = max(rivals, key=values.__getitem__)
+    if value < values[rival]:
+        return f"exploring with {name}, though {names[rival]} has the highest {measure}"
+    if value == np.inf:
+        return f"{name} has not been tried here yet"
+    if value == values[rival]:
+        return f"{name} ties with {names[rival]}, so it is a toss-up"
+    if values[rival] == -np.inf:
+        return f"{name} is the only one that is neither untried nor ruled out"
+    against = f"{value:.4g}, against {values[rival]:.4g} for {names[rival]}"
+    return f"{name} has the highest {measure}: {against}"
+
+
+def _overhear(controller: Any, observation: Any, explore: bool) -> tuple[Appraisal, Any]:
+    """Return how the controller weighs its choice and, if it is safe to ask, what it chooses."""
+    heard: list[Appraisal] = [(None, "the controller's own rule chose it")]
+    if not compiles(controller):  # Ordinary code may do anything in `act`.
+        appraise = _appraiser(controller)
+        return appraise(observation, explore) if appraise else heard[0], None
+    # What is learned or logged may be large, and acting does not change it.
+    shared = {id(array) for _, array, role in arrays_in(controller) if role is not Role.MEMORY}
+    rng = np.random.default_rng(0)
+
+    def stand_in(thing: Any) -> Any:
+        if isinstance(thing, np.random.Generator):
+            return rng
+        if isinstance(thing, np.ndarray) and thing.flags.writeable:
+            return np.broadcast_to(thing, thing.shape) if id(thing) in shared else thing.copy()
+        if not hasattr(thing, "_fields"):
+            return thing
+        twin = type(thing)(*map(stand_in, thing))
+        return _Overheard(twin, heard) if _appraiser(twin) else twin
+
+    with np.errstate(all="ignore"):  # Compiled code gives infinities silently too.
+        choice = stand_in(controller).act(observation, explore)
+    return heard[-1], choice
+
+
+class _Overheard:
+    """A part that notes its appraisal of each choice that it makes."""
+
+    def __init__(self, part: Any, heard: list[Appraisal]) -> None:
+        self._part = part
+        self._heard = heard
+
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(self._part, name)
+        if name not in ("act", "choose"):
+            return member
+
+        def choose(*args: Any) -> Any:
+            appraise = _appraiser(self._part)
+            assert appraise
+            values, words = appraise(*args)
+            appraisal = None if values is None else list(values), words
+            choice = member(*args)
+            self._heard.append(appraisal)  # Last, so that the outermost part has the last word.
+            return choice
+
+        return choose
+
+
+def _appraiser(thing: Any) -> Callable[..., Appraisal] | None:
+    built_in = _BUILT_IN.get(type(thing))
+    return getattr(thing, "appraise", built_in and partial(built_in, thing))
+
+
+def _boxes(boxes: Boxes, box: int, explore: bool) -> Appraisal:
+    biased = explore or not boxes.exploits
+    return [boxes.merit(box, action, biased) for action in range(len(boxes.merits))], "merit"
+
+
+def _lqr(lqr: Lqr, observation: Any, explore: bool) -> Appraisal:
+    wanted = -float(lqr.gains @ lqr.state.of(observation))
+    return (-wanted, wanted), "demand from the regulator"
+
+
+def _hand_coded(robot: HandCoded, observation: Any, explore: bool) -> Appraisal:
+    if observation.reading.stuck:
+        return None, "stuck, so it turns towards open space"
+    if robot.plan[1]:
+        return None, "it finishes turning away"
+    if observation.reading.bump:
+        return None, "touching something, so it keeps that straight ahead"
+    return None, "it steers for a narrow echo, and away from a wide one"
+
+
+_BUILT_IN: dict[type, Callable[..., Appraisal]] = {
+    Exploration: lambda _, values, explore: (values, "value"),
+    Boxes: _boxes,
+    Lqr: _lqr,
+    HandCoded: _hand_coded,
+    Genetic: lambda *_: (None, "the table that it has bred says so for this box"),
+    Random: lambda *_: (None, "it chooses at random"),
+}

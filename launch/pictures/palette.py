@@ -1,0 +1,12 @@
+"""The colours that the rigs' pictures share."""
+
+INK = "#263238"
+GREY = "#90a4ae"
+FLOOR = "#f3f5f7"
+BLUE = "#2b6cb0"
+PALE_BLUE = "#90c2f0"
+WOOD = "#d9a866"
+DARK_WOOD = "#9c6f33"
+AMBER = "#f2b01e"
+RED = "#e0452f"
+GREEN = "#2f9e62"
