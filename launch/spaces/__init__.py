@@ -1,0 +1,1 @@
+"""How each rig looks to an outside agent. Nothing here needs Gymnasium."""
