@@ -8,6 +8,7 @@ import numpy as np
 
 from trundle.controllers.contract import Recipe
 from trundle.launch.pictures.pictures import Pictures
+from trundle.launch.spaces.spaces import Spaces
 from trundle.robot import Clock, Robot
 from trundle.robot.interface import World, checked_action
 from trundle.robot.limits import Limits
@@ -71,6 +72,10 @@ class Rig(ABC):
     def truth(self, scene: Any) -> dict[str, Any]:
         """Return, as JSON, what the model or a simulated device knows and no sensor gives."""
         return {}
+
+    def spaces(self, task: Any) -> Spaces:
+        """Describe the rig to Gymnasium. `task` is the `[task]` section."""
+        return Spaces()
 
     def exact_scores(self) -> dict[str, float]:
         """Return what can be computed of the fast model, to report beside a score there."""
