@@ -4,11 +4,14 @@ The origin is the middle of the room. x runs along its length and y along its wi
 """
 
 import math
+from typing import Annotated
 
 from pydantic import Field
 
 from trundle.robot.pusher import Body
+from trundle.robot.ranges import Ranged, within
 from trundle.robot.settings import Settings
+from trundle.sim.flaws import Flaws
 
 GRAVITY_M_PER_S2 = 9.81
 
@@ -23,7 +26,26 @@ class Obstacle(Settings):
     angle_deg: float = 0
 
 
-class Room(Settings):
+class DriveFlaws(Flaws):
+    """What comes between a setpoint and the wheels' count of it."""
+
+    dead_band_m_per_s: Annotated[Ranged, within(0, 2)] = 0  # Lost from each wheel's speed.
+    encoder_step_m: Annotated[Ranged, within(0, 0.1)] = 0  # Of each wheel's roll.
+
+
+class RoomFlaws(DriveFlaws):
+    """How a box-pusher's wheels and sonars fall short of perfect ones."""
+
+    wheel_slip: Annotated[Ranged, within(0, 0.9)] = 0  # The share of a wheel's roll that is lost.
+
+    sonar_noise_m: Annotated[Ranged, within(0, 1)] = 0  # A standard deviation.
+    sonar_offset_m: Annotated[Ranged, within(-1, 1)] = 0  # Added to every range.
+    sonar_dropout_share: Annotated[Ranged, within(0, 1)] = 0  # Of pings: they give no echo.
+    sonar_blind_m: Annotated[Ranged, within(0, 5)] = 0  # Anything closer gives no echo.
+    sonar_glancing_deg: Annotated[Ranged, within(0, 80)] = 0  # Nor does a shallower surface.
+
+
+class Room(RoomFlaws):
     """The `[world]` section of a box-pusher's launch file."""
 
     length_m: float = Field(4, ge=0.3, le=100)
@@ -32,14 +54,10 @@ class Room(Settings):
 
     boxes: int = Field(3, ge=0, le=200)
     box_size_m: float = Field(0.45, ge=0.03, le=5)
-    box_mass_kg: float = Field(3, ge=0.01, le=500)
-    floor_friction: float = Field(0.5, ge=0.01, le=2)  # Of a box on the floor.
-    contact_friction: float = Field(0.25, ge=0, le=2)  # Between robot, boxes and walls.
+    box_mass_kg: Annotated[Ranged, within(0.01, 500)] = 3
+    floor_friction: Annotated[Ranged, within(0.01, 2)] = 0.5  # Of a box on the floor.
+    contact_friction: Annotated[Ranged, within(0, 2)] = 0.25  # Between robot, boxes and walls.
     wall_margin_m: float = Field(0.7, ge=0)  # No box's centre starts closer to a wall.
-
-    sonar_noise_m: float = Field(0, ge=0, le=1)  # A standard deviation.
-    sonar_dropout_share: float = Field(0, ge=0, le=1)
-    sonar_glancing_deg: float = Field(0, ge=0, le=80)  # A surface met more shallowly gives no echo.
 
     # What light sensors see, as a share of the brightness that they were calibrated on.
     box_reflectance: float = Field(1, ge=0.001, le=10)

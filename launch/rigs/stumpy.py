@@ -12,10 +12,11 @@ from trundle.launch.rigs.rig import Outcome, RobotRig
 from trundle.robot import Clock
 from trundle.robot.limits import Limits
 from trundle.robot.stumpy import Body, Crawler, Move, StumpyRobot
-from trundle.sim.bullet.stumpy import BulletStumpy, Ground
+from trundle.sim.bullet.stumpy import BulletStumpy
 from trundle.sim.fast.crawler import KinematicCrawler
 from trundle.sim.fast.stumpy import KinematicStumpy, kinematic_stumpy
 from trundle.sim.fast.stumpy_gait import best_gait_m_per_move
+from trundle.sim.ground import Ground
 
 SCORE = Outcome("score", "m forward per 100 moves", "forward_m", "steps", 100)
 

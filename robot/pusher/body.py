@@ -6,13 +6,14 @@ x is forward and y is left, from the middle of the axle. Angles are counter-cloc
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from trundle.robot.limits import Limits
 from trundle.robot.pusher.reading import CENTRE, SONARS, Gates, Move
 from trundle.robot.pusher.slots import seated
+from trundle.robot.ranges import Ranged, within
 from trundle.robot.settings import Settings
 
 BUMPER_REACH_M = 0.01
@@ -37,7 +38,7 @@ class Body(Settings):
 
     radius_m: float = Field(0.15, ge=0.03, le=1)
     tail_m: float = Field(0, ge=0, le=1)  # The outline is a disc, drawn out backwards by this much.
-    mass_kg: float = Field(6, ge=0.1, le=200)
+    mass_kg: Annotated[Ranged, within(0.1, 200)] = 6
     drive_force_n: float = Field(25, gt=0, le=2000)
 
     step_m: float = Field(0.12, ge=0.01, le=2)

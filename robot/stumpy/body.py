@@ -11,6 +11,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, field_validator, model_validator
 
 from trundle.robot.limits import Limits
+from trundle.robot.ranges import Ranged, within
 from trundle.robot.settings import Settings
 from trundle.robot.stumpy.crawler import Angles
 from trundle.robot.stumpy.reading import Grid, Move, Pose
@@ -23,7 +24,7 @@ Positions = Annotated[
 class Body(Settings):
     """The `[robot]` section of Stumpy's launch file."""
 
-    mass_kg: float = Field(0.4, ge=0.05, le=20)
+    mass_kg: Annotated[Ranged, within(0.05, 20)] = 0.4
     wheel_radius_m: float = Field(0.0325, ge=0.005, le=0.5)
     shoulder_x_m: float = Field(0.125, ge=0.02, le=1)
     shoulder_z_m: float = Field(0.06, ge=0.01, le=1)

@@ -3,25 +3,16 @@
 import math
 
 import numpy as np
-from pydantic import Field
 
-from trundle.robot.settings import Settings
 from trundle.robot.stumpy import Angles, Body, Crawler, Sample
 from trundle.sim.bullet.client import BASE_LINK, Client
+from trundle.sim.ground import Ground
 from trundle.sim.room import GRAVITY_M_PER_S2
 
 LEAST_PHYSICS_HZ = 500
 LANDING_S = 1.0
 PART_SHARE = 0.05  # Of the whole mass, for the wheels and for each link of the arm.
 FLOOR, ROBOT = 1, 2  # Collision groups.
-
-
-class Ground(Settings):
-    """The `[world]` section of Stumpy's launch file: coefficients of friction, for PyBullet."""
-
-    tip_friction: float = Field(0.9, ge=0, le=2)
-    skid_friction: float = Field(0.3, ge=0, le=2)
-    wheel_friction: float = Field(0.9, ge=0, le=2)
 
 
 class BulletStumpy(Crawler):
