@@ -1,0 +1,1 @@
+"""The tasks and players of the games and textbook worlds."""

@@ -1,0 +1,110 @@
+"""TD(lambda) on afterstates, as in TD-Gammon (Tesauro, 1995)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from trundle.controllers.contract import Ending, Problem, Recipe, Transition
+from trundle.controllers.games.backgammon.network import Chances, Network, network
+from trundle.controllers.games.backgammon.rollback import Rollback, rollback
+from trundle.controllers.games.backgammon.task import CHECKERS, OFF, OWN, PLACES, Board, Turn
+from trundle.robot.arrays import Ints, LearnedInts
+from trundle.robot.kernel import part
+from trundle.robot.settings import Settings
+
+MOST_TURNS = 500  # A game that lasts longer is learned from in pieces.
+
+
+class TDSettings(Settings):
+    hidden_units: int = Field(80, ge=1, le=4096)
+    features: bool = False  # Add pips, shots, primes, home points and contact to the 198 inputs.
+    alpha: float = Field(0.2, gt=0, le=1e9)  # The learning rate at the start.
+    half_rate_games: float = Field(50_000, ge=1)  # After n times as many, it is alpha / (1 + n).
+    trace_decay: float = Field(0.7, ge=0, le=1)  # Lambda.
+
+
+@part
+class TDGammon(NamedTuple):
+    """Makes the play with the greatest equity. The dice do all the exploring that it needs.
+
+    It learns when a game ends, by TD(lambda)'s forward view (Sutton and Barto, 1998, section 7.2).
+    To first order in alpha that makes the same changes as eligibility traces, and it touches only
+    the weights of the inputs that are not zero.
+    """
+
+    network: Network
+    rollback: Rollback
+    alpha: float
+    half_rate_games: float
+    trace_decay: float
+    games: LearnedInts
+    turns: Ints  # How many of this game's turns are in the two arrays below.
+    afterstates: Board
+    players: Ints
+
+    def act(self, turn: Turn, explore: bool) -> int:
+        if len(turn.afterstates) == 1:
+            return 0
+        self.network.look_at(turn.board, turn.player)
+        best, best_equity = 0, -np.inf
+        for play in range(len(turn.afterstates)):
+            afterstate = turn.afterstates[play]
+            if afterstate[OWN, OFF] == CHECKERS:
+                return play
+            equity = self.network.chances_after(turn.board, afterstate).equity()
+            if equity > best_equity:
+                best, best_equity = play, equity
+        return best
+
+    def learn(self, transition: Transition[Turn, int]) -> None:
+        turn, afterstate = self.turns[0], transition.before.afterstates[transition.action]
+        for side in range(2):
+            for place in range(PLACES):
+                self.afterstates[turn, side, place] = afterstate[side, place]
+        self.players[turn] = transition.before.player
+        self.turns[0] += 1
+        if transition.failed or self.turns[0] == MOST_TURNS:
+            self.look_back(transition.failed, transition.reward)
+
+    def end_trial(self, ending: Ending) -> None:
+        if self.turns[0]:
+            self.look_back(False, 0.0)
+
+    def look_back(self, over: bool, points: float) -> None:
+        """Move each afterstate's value Y towards its return, G = (1 - lambda) Y' + lambda G'.
+
+        The last return is the result or, in a game that is not over, the network's own estimate.
+        """
+        last, self.turns[0] = int(self.turns[0]) - 1, 0
+        rate = self.alpha / (1 + int(self.games[0]) / self.half_rate_games)
+        returns = Chances(1.0 * (points > 0), 1.0 * (points > 1), 1.0 * (points < -1))
+        self.rollback.prepare(self.network)
+        for turn in range(last, -1, -1):
+            values, terms = self.network.chances(self.afterstates[turn], int(self.players[turn]))
+            if turn == last and not over:
+                returns = values
+            self.network.descend(values, terms, returns, rate)
+            returns = values.blended(returns, self.trace_decay)
+            if turn and self.players[turn - 1] != self.players[turn]:
+                returns = returns.for_opponent()
+        self.rollback.check(self.network)
+        self.games[0] += over
+
+
+def _build(problem: Problem, rng: np.random.Generator, settings: TDSettings) -> TDGammon:
+    untrained = network(settings.hidden_units, settings.features, rng)
+    return TDGammon(
+        network=untrained,
+        rollback=rollback(untrained),
+        alpha=settings.alpha,
+        half_rate_games=settings.half_rate_games,
+        trace_decay=settings.trace_decay,
+        games=np.zeros(1, np.int64),
+        turns=np.zeros(1, np.int64),
+        afterstates=np.zeros((MOST_TURNS, 2, PLACES), np.int8),
+        players=np.zeros(MOST_TURNS, np.int64),
+    )
+
+
+TD = Recipe(TDSettings, _build)

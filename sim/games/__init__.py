@@ -1,0 +1,1 @@
+"""Games and textbook worlds. They run only in `fast`, and have no robot."""
