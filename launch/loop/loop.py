@@ -44,13 +44,14 @@ class Loop(NamedTuple):
         tally = self.tally
         while not tally.reached(goal):
             observation = self.resume_trial() if tally.trial_steps() else self.begin_trial()
-            failed = False
+            failed = cut = False
             for _ in range(min(goal.steps - tally.steps(), self.trial_steps - tally.trial_steps())):
                 observation, failed = self.decide(observation)
-                if failed:
+                cut = getattr(observation, "truncated", False)  # By the world's own time limit.
+                if failed or cut:
                     break
             tally.measure(self.world.measures())
-            if failed or tally.trial_steps() >= self.trial_steps:
+            if failed or cut or tally.trial_steps() >= self.trial_steps:
                 self.end_trial(Ending.FAILED if failed else Ending.TRUNCATED)
 
     def decide(self, before: Any) -> tuple[Any, bool]:
