@@ -29,11 +29,13 @@ def train(
     resume: str | Path | None = None,
     out: str | Path | None = "runs",
     operator: Operator | None = None,
+    report: bool = True,
 ) -> Result:
     """Learn for `steps` decisions, then score the frozen policy on `trials` fresh starts.
 
     `start_from` begins a new run with a policy's knowledge. `resume` goes on with a run folder's
-    own settings, seed and counts. With `out=None` nothing is written.
+    own settings, seed and counts. With `out=None` nothing is written, and with `report=False`
+    nothing is drawn.
     """
     launch, operator = as_launch(launch), operator or Operator()
     check_counts(steps=(steps, 1), trials=(trials, 0), seed=(seed, 0))
@@ -58,7 +60,7 @@ def train(
             trials = 0 if launch.on_hardware else _default_trials(config)
         if trials:
             results.append(_scored(results[-1], job, int(trials), time.monotonic() - started_s))
-    if results[-1].run_dir and results[-1].trials:
+    if report and results[-1].run_dir and results[-1].trials:
         from trundle.launch.reports.curve import draw_curve  # matplotlib is slow to import.
 
         draw_curve(results[-1].run_dir / run_folder.CURVE, results[-1], config.rig.outcomes[0])
@@ -74,6 +76,7 @@ def run(
     seed: int | None = None,
     out: str | Path | None = "runs",
     operator: Operator | None = None,
+    report: bool = True,
 ) -> Result:
     """Act greedily, without learning, until `steps` decisions or `trials` trials, and score it."""
     launch, operator = as_launch(launch), operator or Operator()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from trundle.launch.config.config import Config
 from trundle.launch.loop.operator import Operator
@@ -22,6 +23,19 @@ class Job:
     checkpoint: Checkpoint | None = None
     log_path: Path | None = None  # For a step log in a folder that is not the job's own.
     by_hand: bool = False  # The operator drives, so even a fast model is shown and logged.
+
+    def header(self) -> dict[str, Any]:
+        """Describe the job for its step log."""
+        return {
+            "launch": self.config.as_table(),
+            "launch_file": str(self.config.path.resolve()),
+            "backend": self.config.launch.backend,
+            "seed": self.seed,
+            "learning": self.learning,
+            "goal": self.goal._asdict(),
+            "start": "checkpoint" if self.checkpoint else "policy" if self.policy else None,
+            "by_hand": self.by_hand,
+        }
 
     def notice(self, where: str, steps_done: int) -> str:
         """Return what the operator must agree to before real motors move."""

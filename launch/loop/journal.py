@@ -1,5 +1,6 @@
 """Watches a robot's steps, for the step log and the status line."""
 
+import time
 from textwrap import wrap
 from typing import Any
 
@@ -10,6 +11,7 @@ from trundle.launch.storage.step_log import StepLog
 from trundle.launch.wiring.backends import Connection
 
 WIDTH = 79
+HEALTH_PERIOD_S = 1.0
 
 
 class Journal:
@@ -29,6 +31,7 @@ class Journal:
         self._last: Transition[Any, Any] | None = None
         self._reading: Any = None
         self._health: dict[str, float] = {}
+        self._health_logged_s = time.monotonic()
 
     def began(self, observation: Any) -> None:
         self._add("start", self._world())
@@ -43,6 +46,9 @@ class Journal:
             "failed": transition.failed,
         }
         self._add("step", decision | self._world())
+        if time.monotonic() - self._health_logged_s >= HEALTH_PERIOD_S:
+            self._health_logged_s = time.monotonic()
+            self._add("health", {"health": self._health})
 
     def event(self, kind: str, detail: str = "") -> None:
         self._add("event", {"kind": kind, "detail": detail, "health": self._health})

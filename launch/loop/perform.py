@@ -80,7 +80,7 @@ def _perform(
     with operator.watching(status):
         error = None
         try:
-            session.run(job.goal, run_time_s, recorder.checkpoint_if_due)
+            session.run(job.goal, run_time_s, recorder.save_if_due)
         except BaseException:
             error = sys.exception()
             raise

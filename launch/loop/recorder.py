@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from trundle.launch.loop.tally import Tally, columns
 from trundle.launch.reports.result import Result, outcomes_of
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.checkpoint import Checkpoint, capture
+from trundle.launch.storage.files import write_atomically
 from trundle.launch.storage.policy import Policy, learned_by
 from trundle.launch.storage.step_log import StepLog
 from trundle.launch.wiring.agent import Agent
@@ -21,7 +23,7 @@ from trundle.launch.wiring.streams import Streams
 from trundle.robot import InputError
 from trundle.robot.kernel import compiles
 
-CHECKPOINT_PERIOD_S = 10.0
+FIRST_CHECKPOINT_S, CHECKPOINT_PERIOD_S = 1.0, 10.0
 
 
 class Recorder:
@@ -40,7 +42,7 @@ class Recorder:
         self._folder: Path | None = None
         self._writer = ThreadPoolExecutor(1, "checkpoints")
         self._writing: Future[None] | None = None
-        self._captured_s = time.monotonic()
+        self._captured_s, self._period_s = time.monotonic(), FIRST_CHECKPOINT_S
 
     def restore(self) -> bool:
         """Load the job's policy or checkpoint. Return whether a trial under way can go on."""
@@ -57,19 +59,26 @@ class Recorder:
 
     def open(self) -> StepLog | None:
         """Make the run folder and, unless a fast model runs unattended, the step log."""
-        job, log_path = self._job, self._job.log_path
+        job, config, log_path = self._job, self._job.config, self._job.log_path
         if job.out:
-            self._folder = run_folder.create(job.out, job.config.path.stem, job.config.as_table())
-            log_path = self._folder / run_folder.STEPS
-        logged = job.by_hand or not self._world
-        return StepLog(log_path, job.operator.say) if log_path and logged else None
+            self._folder = folder = run_folder.create(job.out, config.path.stem, config.as_table())
+            log_path = folder / run_folder.STEPS
+            if job.policy:
+                job.policy.save(folder / run_folder.START_POLICY)
+            if job.checkpoint:
+                write_atomically(folder / run_folder.START_CHECKPOINT, job.checkpoint.packed())
+        if not log_path or (self._world and not job.by_hand):
+            return None
+        header = job.header() | {"where": self._connection.where}
+        return StepLog(log_path, job.operator.say, config.rig, header)
 
-    def checkpoint_if_due(self) -> None:
+    def save_if_due(self) -> None:
         """Copy the state here, and write it on another thread, so a slow disk delays no step."""
-        due = time.monotonic() - self._captured_s >= CHECKPOINT_PERIOD_S
+        due = time.monotonic() - self._captured_s >= min(self._period_s, CHECKPOINT_PERIOD_S)
         idle = self._writing is None or self._writing.done()
-        if due and idle and self._folder and self._job.learning:
-            state = self._capture(), self._policy()
+        if due and idle and self._folder:
+            self._captured_s, self._period_s = time.monotonic(), CHECKPOINT_PERIOD_S
+            state = self._capture() if self._job.learning else None, self._result()
             self._writing = self._writer.submit(self._write_or_warn, self._folder, *state)
 
     def checkpoint(self) -> None:
@@ -80,13 +89,14 @@ class Recorder:
 
     def finish(self) -> Result:
         """Write the policy and the trials."""
+        result = self._result()
+        _write_policy_and_trials(result)
+        exact = self._job.config.rig.exact_scores() if self._world else {}
+        return replace(result, exact=exact)
+
+    def _result(self) -> Result:
         job, config, folder = self._job, self._job.config, self._folder
-        history, learned = columns(self._tally, config.rig.measures), self._policy()
-        policy_path = folder / run_folder.POLICY if folder and job.learning else None
-        if policy_path:
-            learned.save(policy_path)
-        if folder:
-            run_folder.write_trials(folder, history)
+        history = columns(self._tally, config.rig.measures)
         return Result(
             seed=job.seed,
             controller=config.controller.name,
@@ -100,17 +110,17 @@ class Recorder:
             solved_at_trial=(self._tally.first_held() or None)
             if config.rig.solvable and job.learning
             else None,
-            exact=config.rig.exact_scores() if self._world else {},
+            exact={},
             health=self._connection.robot.health(),
-            policy=policy_path,
+            policy=folder / run_folder.POLICY if folder and job.learning else None,
             run_dir=folder,
             history=history,
-            learned=learned,
+            learned=self._policy(),
         )
 
     def _capture(self) -> Checkpoint:
         self._check_not_diverged()
-        config, self._captured_s = self._job.config, time.monotonic()
+        config = self._job.config
         return capture(
             self._owners | self._world,
             self._generators,
@@ -147,9 +157,19 @@ class Recorder:
         arrays = {key: array.copy() for key, array in learned_by(self._agent.controller).items()}
         return Policy(name, settings.as_table(), config.meaning(), arrays)
 
-    def _write_or_warn(self, folder: Path, checkpoint: Checkpoint, policy: Policy) -> None:
+    def _write_or_warn(self, folder: Path, checkpoint: Checkpoint | None, result: Result) -> None:
+        """Write all that a killed run needs, to be resumed and to be reported on."""
         try:
-            checkpoint.save(folder)
-            policy.save(folder / run_folder.POLICY)
+            if checkpoint:
+                checkpoint.save(folder)
+            _write_policy_and_trials(result)
+            run_folder.write_result(folder, result.summary() | {"unfinished": True})
         except InputError as error:
-            self._job.operator.say(f"{error} Training goes on, and will try again.")
+            self._job.operator.say(f"{error} The run goes on, and will try again.")
+
+
+def _write_policy_and_trials(result: Result) -> None:
+    if result.policy:
+        result.learned.save(result.policy)
+    if result.run_dir:
+        run_folder.write_trials(result.run_dir, result.history)

@@ -1,6 +1,5 @@
 """Hands a result to the run folder and the operator, however the run ends."""
 
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +7,6 @@ from contextlib import contextmanager
 from trundle.launch.loop.operator import Operator
 from trundle.launch.reports.result import Result
 from trundle.launch.storage import run_folder
-from trundle.launch.storage.files import write_atomically
 from trundle.robot.errors import clean_up
 
 
@@ -28,5 +26,4 @@ def reporting(operator: Operator) -> Iterator[list[Result]]:
 
 def _write_result(result: Result) -> None:
     if result.run_dir:
-        summary = json.dumps(result.summary(), indent=2) + "\n"
-        write_atomically(result.run_dir / run_folder.RESULT, summary.encode())
+        run_folder.write_result(result.run_dir, result.summary())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trundle.controllers import Ending
-from trundle.robot.arrays import Floats, Ints, Log
+from trundle.robot.arrays import Floats, Ints, Log, Scratch
 from trundle.robot.kernel import part
 
 MOST_ROWS = 100_000
@@ -30,6 +30,7 @@ class Tally(NamedTuple):
 
     counts: Ints
     open_row: Floats  # The trial under way.
+    last_row: Scratch  # The trial that has just ended, which `trial_rows` may hold only in a sum.
     trial_rows: Log
     trials_per_row: Ints
 
@@ -74,6 +75,7 @@ class Tally(NamedTuple):
         self.open_row[TRIALS], self.open_row[STEPS] = 1, self.trial_steps()
         for column in range(len(row)):
             row[column] += self.open_row[column]
+            self.last_row[column] = self.open_row[column]
             self.open_row[column] = 0.0
         self.counts[TRIALS] += 1
         self.counts[TRIAL_STEPS] = 0
@@ -93,7 +95,11 @@ class Tally(NamedTuple):
 def tally(measures: int, rows: int = MOST_ROWS) -> Tally:
     columns = MEASURES + measures
     return Tally(
-        np.zeros(6, np.int64), np.zeros(columns), np.zeros((rows, columns)), np.ones(1, np.int64)
+        counts=np.zeros(6, np.int64),
+        open_row=np.zeros(columns),
+        last_row=np.zeros(columns),
+        trial_rows=np.zeros((rows, columns)),
+        trials_per_row=np.ones(1, np.int64),
     )
 
 

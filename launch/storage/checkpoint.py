@@ -26,8 +26,10 @@ class Checkpoint:
     source: str = "the checkpoint"
 
     def save(self, folder: Path) -> None:
-        data = pack("checkpoint", self.arrays, self.about)
-        write_atomically(folder / LATEST, data, keep_old_as=folder / PREVIOUS)
+        write_atomically(folder / LATEST, self.packed(), keep_old_as=folder / PREVIOUS)
+
+    def packed(self) -> bytes:
+        return pack("checkpoint", self.arrays, self.about)
 
     def restore(self, owners: Mapping[str, object], generators: Generators) -> None:
         saved = {name: array for name, array in self.arrays.items() if name.split(".")[0] in owners}
@@ -53,16 +55,16 @@ def capture(owners: Mapping[str, object], generators: Generators, **about: Any) 
 def load_checkpoint(folder: Path, say: Callable[[str], None]) -> Checkpoint:
     """Read a run's latest checkpoint, or the one before it if that is damaged."""
     try:
-        return _read(folder / LATEST)
+        return read_checkpoint(folder / LATEST)
     except InputError as error:
         if not os.path.exists(folder / PREVIOUS):
             raise InputError(f"{error} --resume takes a run folder that train wrote.") from None
-        checkpoint = _read(folder / PREVIOUS)
+        checkpoint = read_checkpoint(folder / PREVIOUS)
         say(f"{LATEST} is missing or damaged. Going on from {checkpoint.source}.")
         return checkpoint
 
 
-def _read(path: Path) -> Checkpoint:
+def read_checkpoint(path: Path) -> Checkpoint:
     return Checkpoint(*unpack("checkpoint", path), source=str(path))
 
 

@@ -1,6 +1,7 @@
 """The folder that one run writes. It is new each time, so nothing is ever overwritten."""
 
 import io
+import json
 import tempfile
 import time
 from collections.abc import Mapping
@@ -18,6 +19,8 @@ from trundle.robot.errors import InputError
 LAUNCH, POLICY, TRIALS, CURVE = "launch.toml", "policy.safetensors", "trials.csv", "curve.png"
 STEPS, SCORING_STEPS = "steps.mcap", "scoring.mcap"
 RESULT = "result.json"
+# Copies of what the run began with, from --from or --policy, and from --resume.
+START_POLICY, START_CHECKPOINT = "start-policy.safetensors", "start-checkpoint.safetensors"
 
 
 def check_writable(out: Path) -> None:
@@ -49,3 +52,7 @@ def write_trials(folder: Path, columns: Mapping[str, Floats]) -> None:
     rows = np.column_stack(list(columns.values()))
     np.savetxt(text, rows, fmt="%.15g", delimiter=",", header=",".join(columns), comments="")
     write_atomically(folder / TRIALS, text.getvalue())
+
+
+def write_result(folder: Path, summary: Mapping[str, Any]) -> None:
+    write_atomically(folder / RESULT, (json.dumps(summary, indent=2) + "\n").encode())

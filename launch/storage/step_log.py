@@ -1,34 +1,37 @@
-"""Every step of a run, as JSON messages in an MCAP file."""
+"""Writes every step of a run, as JSON messages in an MCAP file."""
 
 import json
-import struct
 import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from queue import Full, Queue
 from threading import Event, Thread
 from typing import Any
 
-from mcap.exceptions import McapError
-from mcap.records import Channel, Message
-from mcap.stream_reader import StreamReader
+from mcap.well_known import MessageEncoding, SchemaEncoding
 from mcap.writer import Writer
 from pydantic_core import to_json
-from zstandard import ZstdError
+
+from trundle.launch.rigs.rig import Rig
+from trundle.launch.storage.log_reader import HEADER
+from trundle.launch.storage.log_reader import read_log as read_log
+from trundle.launch.storage.messages import Messages
 
 FLUSH_PERIOD_S = 0.5
 MOST_WAITING = 100_000
 MOST_BYTES = 4_000_000_000
-TOPICS = ("start", "step", "event")
 
 
 class StepLog:
     """`add` never blocks or fails. A thread does the writing, and says so if it has to give up."""
 
-    def __init__(self, path: Path, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, path: Path, say: Callable[[str], None], rig: Rig, header: Mapping[str, Any]
+    ) -> None:
         self._path = path
         self._say = say
+        self._schemas = Messages(rig).schemas()
+        self._header = {"rig": rig.name, **header}
         self._waiting: Queue[tuple[str, int, dict[str, Any]]] = Queue(MOST_WAITING)
         self._dropped = 0
         # Wall time labels the log once. After that a change of date cannot reorder it.
@@ -58,31 +61,33 @@ class StepLog:
     def _write(self) -> None:
         with self._path.open("xb") as file:
             writer = Writer(file)
-            writer.start(library="trundle")
-            channels = {topic: writer.register_channel(topic, "json", 0) for topic in TOPICS}
+            channels = self._begin(writer)
             closing = False
             while not closing and file.tell() < MOST_BYTES:
                 closing = self._closing.wait(FLUSH_PERIOD_S)
                 for _ in range(self._waiting.qsize()):
                     topic, time_ns, message = self._waiting.get()
-                    data = to_json(message, inf_nan_mode="null", fallback=_plain)
-                    writer.add_message(channels[topic], time_ns, data, time_ns)
+                    writer.add_message(channels[topic], time_ns, _json(message), time_ns)
                 # Ends the chunk. Without it, a killed run would lose everything.
                 writer.flush()  # type: ignore[no-untyped-call]
             writer.finish()  # type: ignore[no-untyped-call]
         if not closing:
             self._say(f"The step log has stopped at {MOST_BYTES:,} bytes. The run goes on.")
 
+    def _begin(self, writer: Writer) -> dict[str, int]:
+        """Write the header and the schemas. Return each topic's channel."""
+        writer.start(library="trundle")
+        writer.add_metadata(HEADER, {key: json.dumps(self._header[key]) for key in self._header})
+        channels = {}
+        for topic, schema in self._schemas.items():
+            name = f"trundle.{self._header['rig']}.{topic}"
+            schema_id = writer.register_schema(name, SchemaEncoding.JSONSchema, _json(schema))
+            channels[topic] = writer.register_channel(topic, MessageEncoding.JSON, schema_id)
+        return channels
 
-def read_log(path: str | Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield each topic and message. The log of a killed run is read as far as it is whole."""
-    topics = {}
-    with Path(path).open("rb") as file, suppress(McapError, struct.error, ZstdError):
-        for record in StreamReader(file, validate_crcs=True).records:
-            if isinstance(record, Channel):
-                topics[record.id] = record.topic
-            elif isinstance(record, Message):
-                yield topics[record.channel_id], json.loads(record.data)
+
+def _json(value: Any) -> bytes:
+    return to_json(value, inf_nan_mode="null", fallback=_plain)
 
 
 def _plain(value: Any) -> Any:
