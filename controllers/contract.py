@@ -56,6 +56,7 @@ class Problem:
     behaviours: tuple[str, ...]  # Highest priority first. There may be none.
     body: Any  # The launch file's `[robot]` section.
     symmetry: Symmetry | None = None
+    in_flight: int = 0  # How many of the latest actions a reading may not show yet.
 
     def mirror(self, wanted: bool) -> Symmetry:
         """Return the symmetry if it is wanted and there is one, else one that changes nothing."""
@@ -80,7 +81,8 @@ class Task(Protocol[ObservationT]):
 class Controller(Protocol[ObservationT, ActionT]):
     """Chooses actions, and learns from them.
 
-    It may also have `between_trials()`, which runs as plain Python after each trial of training.
+    It may also have `between_trials()`, which runs as plain Python after each trial of training,
+    and `adapt_policy(arrays)`, which returns a policy's arrays in the shapes that it needs.
     """
 
     def act(self, observation: ObservationT, explore: bool) -> ActionT:

@@ -8,9 +8,8 @@ import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
 from trundle.controllers.contract import Numbered, Problem, Recipe, Symmetry, Task
-from trundle.robot.arrays import Floats, constant
+from trundle.robot.arrays import constant
 from trundle.robot.cartpole import Body, Push, Reading
-from trundle.robot.cartpole.reading import force_of
 from trundle.robot.kernel import kernel, part
 from trundle.robot.settings import Settings
 
@@ -42,38 +41,6 @@ class Balance(NamedTuple):
         box = _cut(box, reading.velocity_m_per_s, self.velocity_edges_m_per_s)
         box = _cut(box, reading.angle_rad, self.angle_edges_rad)
         return Numbered(reading, _cut(box, reading.rate_rad_per_s, self.rate_edges_rad_per_s))
-
-
-class Delayed(NamedTuple):
-    """The observation behind a link, where a reading does not yet show the latest pushes."""
-
-    reading: Reading
-    state: int
-    pushes: tuple[float, float]  # Newest first: -1, 1, or 0 where none is in flight.
-
-
-@part
-class DelayedBalance(NamedTuple):
-    """`Balance`, with each box divided by the direction of each push in flight."""
-
-    balance: Balance
-    in_flight: int
-    pushes: Floats
-
-    def begin(self, reading: Reading) -> None:
-        self.pushes[:] = 0.0
-
-    def judge(self, before: Delayed, reading: Reading) -> tuple[float, bool]:
-        if self.in_flight > 1:
-            self.pushes[1] = self.pushes[0]
-        self.pushes[0] = force_of(reading.action, 1.0)
-        return self.balance.judge(before, reading)
-
-    def observe(self, reading: Reading) -> Delayed:
-        box = self.balance.observe(reading).state
-        for push in self.pushes[: self.in_flight]:
-            box = 2 * box + int(push > 0)
-        return Delayed(reading, box, (self.pushes[0], self.pushes[1]))
 
 
 @kernel
@@ -132,13 +99,11 @@ def _build(body: Body, settings: TaskSettings, plug_in: object) -> tuple[Task[An
         settings.most_position_m,
         math.radians(settings.most_angle_deg),
     )
-    in_flight = body.pushes_in_flight
-    task: Task[Any] = DelayedBalance(balance, in_flight, np.zeros(2)) if in_flight else balance
-    boxes, symmetry = settings.boxes() * 2**in_flight, None
+    boxes, symmetry = settings.boxes(), None
     if all(edges == tuple(-edge for edge in edges[::-1]) for edges in settings.axes().values()):
         reversed_boxes = constant(np.arange(boxes)[::-1], np.int64)
         symmetry = Symmetry(reversed_boxes, constant([Push.RIGHT, Push.LEFT], np.int64))
-    return task, Problem(len(Push), boxes, (), body, symmetry)
+    return balance, Problem(len(Push), boxes, (), body, symmetry)
 
 
 TASK = Recipe(TaskSettings, _build)

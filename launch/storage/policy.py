@@ -8,6 +8,7 @@ from typing import Any
 
 from trundle.launch.storage.files import Arrays, fill, pack, unpack, write_atomically
 from trundle.launch.storage.run_folder import POLICY
+from trundle.launch.storage.timing import Timing, timing_in
 from trundle.robot.arrays import Role, arrays_in
 from trundle.robot.errors import InputError
 
@@ -19,16 +20,19 @@ class Policy:
     meaning: dict[str, Any]
     arrays: Arrays = field(repr=False)
     source: str = "the policy"
+    timing: Timing = field(default_factory=Timing)
 
     def save(self, path: str | Path) -> None:
         about = {"controller": self.controller, "settings": self.settings, "meaning": self.meaning}
+        about["timing"] = self.timing._asdict()
         write_atomically(Path(path), pack("policy", self.arrays, about))
 
     def check_fits(self, meaning: dict[str, Any]) -> None:
         check_same_meaning(self.meaning, meaning, self.source)
 
     def teach(self, controller: object) -> None:
-        fill(learned_by(controller), self.arrays, self.source)
+        adapt = getattr(controller, "adapt_policy", dict)
+        fill(learned_by(controller), adapt(self.arrays), self.source)
 
 
 def load_policy(path: str | Path) -> Policy:
@@ -37,7 +41,8 @@ def load_policy(path: str | Path) -> Policy:
     if os.path.isdir(path):
         path /= POLICY
     arrays, header = unpack("policy", path)
-    return Policy(header["controller"], header["settings"], header["meaning"], arrays, str(path))
+    about = header["controller"], header["settings"], header["meaning"]
+    return Policy(*about, arrays, str(path), timing_in(header))
 
 
 def learned_by(controller: object) -> Arrays:

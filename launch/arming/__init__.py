@@ -1,0 +1,1 @@
+"""The check before arming: does the policy survive the delay of this link?"""
