@@ -3,6 +3,7 @@
 from numbers import Integral
 from pathlib import Path
 
+from trundle.launch.config.backslashes import checked_path
 from trundle.launch.config.config import MOST_STEPS
 from trundle.launch.config.launch import Launch
 from trundle.launch.storage.policy import Policy, load_policy
@@ -20,8 +21,10 @@ def as_launch(launch: Launch | str | Path) -> Launch:
 
 
 def as_policy(policy: Policy | str | Path | None) -> Policy | None:
-    return policy if policy is None or isinstance(policy, Policy) else load_policy(policy)
+    if policy is None or isinstance(policy, Policy):
+        return policy
+    return load_policy(checked_path(policy))
 
 
 def as_path(path: str | Path | None) -> Path | None:
-    return None if path is None else Path(path)
+    return None if path is None else checked_path(path)

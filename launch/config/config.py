@@ -1,18 +1,19 @@
 """Checks a launch file's sections, before any port is opened."""
 
-import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from trundle.controllers.contract import Recipe
 from trundle.drivers.driver import Driver, installed
 from trundle.launch.config import tables
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.plugins import find_class, name_of, recipe_for
+from trundle.launch.config.rigs import check_complete, find_rig
+from trundle.launch.config.sections import section
 from trundle.launch.config.tables import Table
 from trundle.launch.rigs import RIGS, rig_named
 from trundle.launch.rigs.rig import Rig, RobotRig
@@ -25,7 +26,6 @@ MOST_STEPS = 10**15
 SECTIONS = ("robot", "world", "task", "controller", "train", "serial", "limits", "mock")
 
 T = TypeVar("T")
-SettingsT = TypeVar("SettingsT", bound=Settings)
 MakerT = TypeVar("MakerT", Recipe, Driver)
 
 
@@ -57,7 +57,8 @@ class Config:
     """Everything about a run but its seed."""
 
     launch: Launch
-    path: Path
+    path: Path  # For gym:ID there is no such file. Its name and its folder still serve.
+    rig_name: str  # As a launch file gives it: a built-in name, module:Class or gym:ID.
     rig: Rig
     task: Chosen[Recipe]
     controller: Chosen[Recipe]
@@ -82,7 +83,7 @@ class Config:
     def as_table(self) -> Table:
         """Return the launch file that says all this outright."""
         table = {
-            "rig": self.rig.name,
+            "rig": self.rig_name,
             "robot": self.rig.body.as_table(),
             "world": self.rig.world.as_table(),
             "task": {"name": self.task.name, **self.task.settings.as_table()},
@@ -98,8 +99,8 @@ class Config:
 
 def configure(launch: Launch, policy: Policy | None = None, saved: Path | None = None) -> Config:
     """Read a launch, or the file that a run `saved` in its place, and apply the overrides."""
-    path = tables.find(launch.file)
-    written, overrides = tables.read(saved or path), tables.nested(launch.settings)
+    path, written = tables.load(launch.file, saved)
+    overrides = tables.nested(launch.settings)
     try:
         config = _checked(launch, path, written, overrides, policy)
     except InputError as error:
@@ -120,11 +121,12 @@ def _checked(
     table: Table = {name: {} for name in SECTIONS} | tables.merged(written, overrides)
     if "rig" not in table:
         raise InputError(f'no rig is named. Begin with rig = "NAME", one of: {", ".join(RIGS)}.')
-    kind = rig_named(_name(table["rig"]))
+    rig_name, kind = find_rig(_name(table["rig"]), path.parent, table["world"])
     rig = kind(
-        _section("robot", kind.body_settings, table["robot"]),
-        _section("world", kind.world_settings, table["world"]),
+        section("robot", kind.body_settings, table["robot"]),
+        section("world", kind.world_settings, table["world"]),
     )
+    check_complete(rig_name, rig)
     if policy:
         policy.check_fits({"rig": rig.name})
     if launch.backend != "fast":
@@ -137,13 +139,14 @@ def _checked(
     return Config(
         launch=launch,
         path=path,
+        rig_name=rig_name,
         rig=rig,
         task=_task(table["task"], rig, path),
         controller=_controller(launch, written, overrides, policy, rig, path),
-        train=_section("train", Training, {**rig.training, **table["train"]}),
+        train=section("train", Training, {**rig.training, **table["train"]}),
         serial=_serial(table["serial"], rig) if table["serial"] else None,
-        limits=_section("limits", Limits, table["limits"]),
-        mock=_section("mock", kind.mock_settings, table["mock"]),
+        limits=section("limits", Limits, table["limits"]),
+        mock=section("mock", kind.mock_settings, table["mock"]),
     )
 
 
@@ -162,7 +165,7 @@ def _task(table: Table, rig: Rig, path: Path) -> Chosen[Recipe]:
         recipe = recipe_for(find_class(name, path.parent), ["body"], ["begin", "judge", "observe"])
     else:
         recipe = _among("task", name, {rig.name: rig.task})
-    return Chosen(name, recipe, _section("task", recipe.settings, table, "name"))
+    return Chosen(name, recipe, section("task", recipe.settings, table, "name"))
 
 
 def _controller(
@@ -190,7 +193,7 @@ def _controller(
         _check_fits(name, rig)
         recipe = _among("controller", name, rig.controllers)
     table = (policy.settings if policy else {}) | (in_file if name == file_name else {}) | on_top
-    return Chosen(name, recipe, _section("controller", recipe.settings, table, "name"))
+    return Chosen(name, recipe, section("controller", recipe.settings, table, "name"))
 
 
 def _check_fits(controller: str, rig: Rig) -> None:
@@ -207,11 +210,13 @@ def _check_fits(controller: str, rig: Rig) -> None:
 def _serial(table: Table, rig: Rig) -> Chosen[Driver]:
     name = _name(table.get("driver", ""))
     driver = _among("serial.driver", name, installed(rig.name)).load()
-    return Chosen(name, driver, _section("serial", driver.settings, table, "driver"))
+    return Chosen(name, driver, section("serial", driver.settings, table, "driver"))
 
 
 def _name(value: object) -> str:
     name = name_of(value) if isinstance(value, type) else str(value)
+    if "\\" in name:
+        raise InputError(f"{name} has a backslash. Give a name or module:Class, and not a path.")
     return name if ":" in name else name.lower()
 
 
@@ -219,18 +224,3 @@ def _among(kind: str, name: str, known: Mapping[str, T]) -> T:
     if name not in known:
         raise InputError(unknown(kind, name, known))
     return known[name]
-
-
-def _section(name: str, kind: type[SettingsT], table: Table, chooser: str = "") -> SettingsT:
-    try:
-        return kind.model_validate({key: table[key] for key in table if key != chooser})
-    except ValidationError as error:
-        raise InputError(_explained(name, error.errors()[0])) from None
-
-
-def _explained(section: str, error: Any) -> str:
-    place = ".".join(map(str, (section, *error["loc"])))
-    cause: str = error["msg"].removeprefix("Value error, ").replace("Input should", "it must")
-    if not isinstance(error["input"], dict):
-        place += f" = {reprlib.repr(error['input'])}"
-    return f"{place}: {cause.removesuffix('.')}."

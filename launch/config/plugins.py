@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -21,26 +22,32 @@ def name_of(cls: type) -> str:
 
 
 def find_class(name: str, beside: Path) -> type:
-    """Import a class from beside the launch file, the working folder or the installed packages."""
-    module_name, _, class_name = name.partition(":")
-    if not all(piece.isidentifier() for piece in [*module_name.split("."), class_name]):
+    module_name, _, class_name = name.rpartition(":")
+    if not class_name.isidentifier():
         raise InputError(f"'{name}' is not module:Class. For Mine in mine.py, write mine:Mine.")
+    classes = dict(inspect.getmembers(find_module(module_name, beside), inspect.isclass))
+    if class_name not in classes:
+        raise InputError(f"{module_name} has an {unknown('class', class_name, classes)}")
+    return classes[class_name]
+
+
+def find_module(name: str, beside: Path) -> ModuleType:
+    """Import from beside the launch file, the working folder or the installed packages."""
+    if not all(piece.isidentifier() for piece in name.split(".")):
+        cause = "has a backslash, and a path is no module" if "\\" in name else "is no module"
+        raise InputError(f"'{name}' {cause}. For Mine in lab/mine.py, write lab.mine:Mine.")
     folders = [str(beside.resolve()), str(Path.cwd())]
     sys.path[:0] = folders
     try:
-        module = import_module(module_name)
+        return import_module(name)
     except (ImportError, SyntaxError) as error:
         raise InputError(
-            f"cannot import {name}: {error}. Put a working {module_name}.py beside the launch file "
+            f"cannot import {name}: {error}. Put a working {name}.py beside the launch file "
             "or in the working folder."
         ) from None
     finally:
         for folder in folders:
             sys.path.remove(folder)
-    classes = dict(inspect.getmembers(module, inspect.isclass))
-    if class_name not in classes:
-        raise InputError(f"{module_name} has an {unknown('class', class_name, classes)}")
-    return classes[class_name]
 
 
 def recipe_for(cls: type, given: Sequence[str], methods: Sequence[str]) -> Recipe:

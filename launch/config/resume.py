@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from trundle.launch.config.backslashes import checked_path
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
 from trundle.launch.storage import run_folder
@@ -16,11 +17,13 @@ def resumed(
     launch: Launch, run: Path, seed: int | None, say: Callable[[str], None]
 ) -> tuple[Config, Checkpoint]:
     """Read a run's checkpoint and its own launch file, and apply the overrides to that."""
+    run = checked_path(run)
     folder = run.parent if run.name == LATEST else run
     checkpoint = load_checkpoint(folder, say)
     saved, about = folder / run_folder.LAUNCH, checkpoint.about
     config = configure(launch, saved=saved)
-    name = about["launch"] if config.path.samefile(saved) else config.path.stem
+    its_own = config.path.exists() and config.path.samefile(saved)
+    name = about["launch"] if its_own else config.path.stem
     was = about["launch"], about["controller"], about["seed"]
     now = name, config.controller.name, about["seed"] if seed is None else seed
     if was != now:

@@ -1,24 +1,39 @@
 """Finds and reads launch files, and merges overrides into their tables."""
 
-import tomllib
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from trundle.launch.config import backslashes, commas
 from trundle.robot.errors import InputError, unknown
 
 Table = dict[str, Any]
 
 SHIPPED = Path(__file__).parent.parent / "files"
+GYM = "gym:"
 MOST_BYTES = 256_000
 MOST_LEVELS = 8
 MOST_DOTS_IN_A_LINE = 2000  # tomllib's memory grows with the square of a dotted key's length.
 
 
+def names_an_environment(launch: str | Path) -> bool:
+    return str(launch).lower().startswith(GYM)
+
+
+def load(launch: str | Path, saved: Path | None = None) -> tuple[Path, Table]:
+    """Return a launch's path and its table, or the table that a run `saved` in its place."""
+    if not names_an_environment(launch):
+        path = find(launch)
+        return path, read(saved or path)
+    name = re.sub(r"[^\w.-]", "-", str(launch).lower())  # It names run folders, on any system.
+    return Path(f"{name}.toml"), read(saved) if saved else {"rig": str(launch)}
+
+
 def find(launch: str | Path) -> Path:
     """Return the file that a path or a shipped name stands for."""
     shipped = {path.stem: path for path in SHIPPED.glob("*.toml")}
-    path = Path(launch)
+    path = backslashes.checked_path(launch)
     try:
         if path.is_file():
             return path
@@ -35,20 +50,32 @@ def read(path: Path) -> Table:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"{path} is over {MOST_BYTES:,} bytes. Give a launch file.")
-        return parse(path.read_text(encoding="utf-8-sig"), str(path))
+        text = path.read_text(encoding="utf-8-sig")
+        return parse(text, str(path))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}. Check its permissions.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save the launch file as UTF-8.") from None
     except ValueError as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Mend it there.") from None
+        raise InputError(f"{path} is not valid TOML: {error}. {_mend(text, error)}") from None
+
+
+def _mend(text: str, error: ValueError) -> str:
+    """Name the likely cause of a syntax error, from its line."""
+    at = re.search(r"at line (\d+), column (\d+)", str(error))
+    line = text.split("\n")[int(at[1]) - 1 if at else -1]
+    read_so_far = line[: int(at[2])] if at else line
+    if "\\" in read_so_far:
+        return backslashes.remedy(line.strip()[:200])
+    found = [comma for comma in commas.COMMA.finditer(line) if comma.start() < len(read_so_far)]
+    return commas.remedy(found[-1][0]) if found else "Mend it there."
 
 
 def parse(text: str, source: str) -> Table:
     """Return TOML as a table with lower-case keys. Bad syntax raises `ValueError`."""
     try:
         if all(line.count(".") <= MOST_DOTS_IN_A_LINE for line in text.split("\n")):
-            table: Table = _lower_keys(tomllib.loads(text), source, MOST_LEVELS)
+            table: Table = _cleaned(commas.loads(text, source), source, MOST_LEVELS)
             return table
     except RecursionError:
         pass
@@ -68,6 +95,9 @@ def assignments(texts: list[str]) -> Table:
         try:
             settings[key] = parse(f"value = {value}", f"--set {key}")["value"]
         except ValueError:
+            comma = commas.COMMA.search(value)
+            if comma and (comma[0] == value or value[0] in "[{"):
+                raise InputError(f"--set {key}: {commas.remedy(comma[0])}") from None
             settings[key] = value
     return settings
 
@@ -92,16 +122,20 @@ def merged(under: Table, over: Table) -> Table:
     return result
 
 
-def _lower_keys(value: Any, source: str, levels_left: int) -> Any:
+def _cleaned(value: Any, source: str, levels_left: int) -> Any:
     if levels_left < 0:
         raise RecursionError
+    if isinstance(value, str):
+        backslashes.check_string(value, source)
     if isinstance(value, list):
-        return [_lower_keys(item, source, levels_left - 1) for item in value]
+        items = commas.unmarked(value)
+        items[:] = [_cleaned(item, source, levels_left - 1) for item in items]
+        return items
     if not isinstance(value, dict):
         return value
     table = {}
     for key, item in value.items():
         if key.lower() in table:
             raise InputError(f"{source} has '{key}' twice, in different letter case. Remove one.")
-        table[key.lower()] = _lower_keys(item, source, levels_left - 1)
+        table[key.lower()] = _cleaned(item, source, levels_left - 1)
     return table

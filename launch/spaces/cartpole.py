@@ -7,6 +7,7 @@ from trundle.controllers.cartpole.task import TaskSettings
 from trundle.launch.spaces.spaces import ANY_NUMBER, Spaces
 from trundle.robot.cartpole import Body, Reading
 from trundle.robot.kernel import part
+from trundle.robot.ranges import lowest
 from trundle.robot.settings import Settings
 
 
@@ -26,7 +27,7 @@ def cart_pole_spaces(body: Body, task: Settings) -> Spaces:
     if not isinstance(task, TaskSettings):  # A user's own task may let the pole go anywhere.
         return Spaces(Motion(), [ANY_NUMBER] * 4)
     # That of the cart alone, pushed from one end of the track to the other.
-    speed_m_per_s = math.sqrt(4 * task.most_position_m * body.force_n / body.cart_mass_kg)
+    speed_m_per_s = math.sqrt(4 * task.most_position_m * body.force_n / lowest(body.cart_mass_kg))
     most = (
         task.most_position_m,
         speed_m_per_s,

@@ -1,0 +1,71 @@
+"""An episode driven from outside. Around a fast model, each step is one compiled call."""
+
+import math
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from trundle.controllers import Task
+from trundle.launch.spaces.spaces import Encoder
+from trundle.robot.arrays import Floats, Ints
+from trundle.robot.errors import InputError
+from trundle.robot.interface import World
+from trundle.robot.kernel import part
+
+
+@part
+class Vector(NamedTuple):
+    """Shows an encoder's numbers, within their bounds."""
+
+    encoder: Encoder
+    shown: NDArray[Any]
+    lows: Floats
+    highs: Floats
+
+    def show(self, reading: Any, observation: Any) -> None:
+        numbers = self.encoder.numbers(reading, observation)
+        if len(numbers) != len(self.shown):  # Compiled code would write outside the array.
+            raise InputError("the rig's encoder gives more or fewer numbers than it has bounds.")
+        for place in range(len(numbers)):
+            self.shown[place] = min(max(numbers[place], self.lows[place]), self.highs[place])
+
+
+@part
+class StateNumber(NamedTuple):
+    """Shows the state as the task numbers it."""
+
+    shown: Ints
+
+    def show(self, reading: Any, observation: Any) -> None:
+        self.shown[0] = observation.state
+
+
+@part
+class Episode(NamedTuple):
+    """Leaves each observation in the display's array, which is quicker than returning it."""
+
+    world: World[Any]
+    task: Task[Any]
+    display: Vector | StateNumber
+    steps: Ints
+    most_steps: int
+
+    def reset(self) -> None:
+        reading = self.world.reset()
+        self.task.begin(reading)
+        self.display.show(reading, self.task.observe(reading))
+        self.steps[0] = 0
+
+    def step(self, action: Any) -> tuple[float, bool, bool]:
+        """Return the reward, and whether the episode is terminated or else truncated."""
+        before = self.task.observe(self.world.read())
+        reading = self.world.step(action)
+        reward, failed = self.task.judge(before, reading)
+        if not math.isfinite(reward):
+            raise InputError("the task's reward is not a finite number. Mend its judge().")
+        self.display.show(reading, self.task.observe(reading))
+        self.steps[0] += 1
+        return float(reward), bool(failed), bool(self.steps[0] >= self.most_steps and not failed)
+
+    def read(self) -> Any:
+        return self.world.read()
