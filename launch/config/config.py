@@ -18,6 +18,7 @@ from trundle.launch.config.tables import Table
 from trundle.launch.rigs import RIGS, rig_named
 from trundle.launch.rigs.rig import Rig, RobotRig
 from trundle.launch.storage.policy import Policy
+from trundle.launch.storage.timing import Timing, timing_for
 from trundle.robot.errors import InputError, unknown
 from trundle.robot.limits import Limits
 from trundle.robot.settings import Settings
@@ -66,6 +67,7 @@ class Config:
     serial: Chosen[Driver] | None
     limits: Limits
     mock: Settings
+    timing: Timing
 
     @property
     def robot_rig(self) -> RobotRig:
@@ -147,6 +149,7 @@ def _checked(
         serial=_serial(table["serial"], rig) if table["serial"] else None,
         limits=section("limits", Limits, table["limits"]),
         mock=section("mock", kind.mock_settings, table["mock"]),
+        timing=timing_for(rig.body, rig.world, policy.timing if policy else None),
     )
 
 

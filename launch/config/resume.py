@@ -10,6 +10,7 @@ from trundle.launch.config.launch import Launch
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.checkpoint import LATEST, Checkpoint, load_checkpoint
 from trundle.launch.storage.policy import check_same_meaning
+from trundle.launch.storage.timing import timing_in
 from trundle.robot.errors import InputError
 
 
@@ -38,4 +39,5 @@ def resumed(
             f"That run was on {about['backend']}, and goes on in {launch.backend}. "
             "Only --backend and --port choose where."
         )
-    return replace(config, path=config.path.with_stem(name)), checkpoint
+    timing = config.timing._replace(in_flight=timing_in(about).in_flight)
+    return replace(config, path=config.path.with_stem(name), timing=timing), checkpoint
