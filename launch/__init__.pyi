@@ -11,8 +11,8 @@ from .replaying.api import export as export
 from .replaying.api import replay as replay
 from .reports.api import report as report
 from .reports.result import Result as Result
+from .storage.log_reader import read_log as read_log
 from .storage.policy import load_policy as load_policy
-from .storage.step_log import read_log as read_log
 from .sweeps.api import sweep as sweep
 from .workshop.api import check as check
 from .workshop.api import emulate as emulate

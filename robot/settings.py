@@ -11,7 +11,9 @@ from trundle.robot.errors import unknown
 class Settings(BaseModel):
     """Immutable and checked: no unknown key, no NaN or infinity, no `true` for a number."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, validate_default=True)
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, validate_default=True, use_attribute_docstrings=True
+    )
 
     @model_validator(mode="before")
     @classmethod
