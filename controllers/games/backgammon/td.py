@@ -19,9 +19,9 @@ MOST_TURNS = 500  # A game that lasts longer is learned from in pieces.
 class TDSettings(Settings):
     hidden_units: int = Field(80, ge=1, le=4096)
     features: bool = False  # Add pips, shots, primes, home points and contact to the 198 inputs.
-    alpha: float = Field(0.2, gt=0, le=1e9)  # The learning rate at the start.
+    alpha: float = Field(0.5, gt=0, le=1e9)  # The learning rate at the start.
     half_rate_games: float = Field(50_000, ge=1)  # After n times as many, it is alpha / (1 + n).
-    trace_decay: float = Field(0.7, ge=0, le=1)  # Lambda.
+    trace_decay: float = Field(0.4, ge=0, le=1)  # Lambda.
 
 
 @part
