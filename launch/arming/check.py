@@ -20,16 +20,21 @@ def check_delay(job: Job, connection: Connection, controller: object) -> Timing:
     timing = job.config.timing
     if job.config.launch.backend != "serial":
         return timing
-    trained = timing_in(job.checkpoint.about) if job.checkpoint else None
     delay_s = None
-    if trained := trained or (job.policy.timing if job.policy else None):
+    if trained := _trained(job):
         delay_s = _measured(job, connection)
-        if delay_s is not None and not _trained_for(delay_s, trained, job):
+        if delay_s is not None and not _covers(delay_s, trained, job):
             _try_in_simulation(job, connection, controller, trained, delay_s)
     elif job.learning:
         with suppress(RobotFault):  # There is nothing to check, and arming will name the fault.
             delay_s = measure_delay_s(connection)
     return timing if delay_s is None else Timing(delay_s, delay_s, timing.in_flight)
+
+
+def _trained(job: Job) -> Timing | None:
+    if job.checkpoint:
+        return timing_in(job.checkpoint.about)
+    return job.policy.timing if job.policy else None
 
 
 def _measured(job: Job, connection: Connection) -> float | None:
@@ -45,7 +50,7 @@ def _measured(job: Job, connection: Connection) -> float | None:
     return delay_s
 
 
-def _trained_for(delay_s: float, trained: Timing, job: Job) -> bool:
+def _covers(delay_s: float, trained: Timing, job: Job) -> bool:
     slack_s = SAME_WITHIN * job.config.rig.decision_s()
     return trained.least_delay_s - slack_s <= delay_s <= trained.most_delay_s + slack_s
 
@@ -58,14 +63,14 @@ def _try_in_simulation(
     job.operator.say(f"The link's delay is {now}, and the policy was trained for {was}. Trying it.")
     with kept_alive(connection):
         scores = compare(job.config, learned_by(controller), trained_s, delay_s)
-    both = f"{scores.as_trained} with a delay of {was}, and {scores.as_measured} with {now}"
+    both = f"\n    {scores.as_trained} at {was}\n    {scores.as_measured} at {now}"
     if scores.more_than_halved:
         raise InputError(
-            f"not armed: this link's delay more than halves the policy's score. In simulation it "
-            f"scores {both}. Retrain it for this delay, and use the new policy:\n\n"
+            f"not armed: in simulation, this link's delay more than halves the score:{both}\n"
+            "Retrain for this delay, and use the new policy:\n"
             f"    {retraining_command(job.config, delay_s)}"
         )
-    job.operator.say(f"In simulation it scores {both}.")
+    job.operator.say(f"It passes. In simulation it scores:{both}")
 
 
 def _in_ms(*ends_s: float) -> str:

@@ -10,7 +10,6 @@ from trundle.controllers.cartpole.delay import InFlight, foreseeing
 from trundle.controllers.cartpole.task import Balance
 from trundle.launch.config.config import Config
 from trundle.launch.config.plugins import find_class, name_of, recipe_for
-from trundle.launch.storage.timing import timing_for
 from trundle.robot.errors import InputError
 
 
@@ -35,7 +34,7 @@ def build_agent(config: Config, rng: np.random.Generator) -> Agent:
     task, problem = task
     if not isinstance(problem, Problem):
         raise InputError(f"{name_of(type(task))} has no problem. Set self.problem to a Problem.")
-    in_flight = timing_for(config.rig.body, config.rig.world).in_flight
+    in_flight = config.timing.in_flight
     if in_flight and isinstance(task, Balance):
         task, problem = InFlight(task, np.zeros(in_flight)), replace(problem, in_flight=in_flight)
     controller = config.controller.maker.build(problem, rng, settings=config.controller.settings)

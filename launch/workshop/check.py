@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 
+from trundle.launch.arming.link import measure_delay_s
 from trundle.launch.config import tables
 from trundle.launch.config.config import Config, configure
 from trundle.launch.loop.operator import Operator
@@ -68,7 +69,6 @@ def _link(exam: Examination, kit: Kit) -> Iterator[Finding]:
     robot = exam.connection.robot
     before = robot.health()  # Noise from before the handshake does not count.
     exam.idle(LISTEN_S)
-    exam.connection.device.disable()  # A harmless command that the robot has to answer.
     health = robot.health()
     good, bad = (health.get(key, 0) - before.get(key, 0) for key in ("frames", "bad_frames"))
     yield judged(
@@ -77,14 +77,15 @@ def _link(exam: Examination, kit: Kit) -> Iterator[Finding]:
         f"{good:g} good frames and {bad:g} bad in {LISTEN_S:g} s" if good else "stays up",
         "Use a shorter or shielded cable, and keep it away from the motors' wires.",
     )
-    if (round_trip_s := health.get("round_trip_s")) is None:
+    if (delay_s := measure_delay_s(exam.connection)) is None:
         yield Finding("delay", None, "this driver does not measure it")
         return
+    round_trip_s = delay_s - health.get("smoothing_s", 0.0)
     yield judged(
         "delay",
         round_trip_s <= kit.most_round_trip_s,
-        f"{round_trip_s * 1000:.0f} ms there and back; "
-        f"this rig allows {kit.most_round_trip_s * 1000:.0f}",
+        f"world.delay_s = {delay_s:g}, with {round_trip_s * 1000:.0f} ms there and back "
+        f"(at most {kit.most_round_trip_s * 1000:.0f})",
         "Plug the robot straight into this computer. "
         "On an FTDI adapter, set the latency timer to 1 ms.",
     )
