@@ -63,7 +63,9 @@ class Lqr(NamedTuple):
 
 class LqrSettings(Settings):
     position_cost_per_m2: float = Field(1, gt=0, le=1e9)
+    """The cost of the cart's squared distance from the middle, against 1 for a push."""
     angle_cost_per_rad2: float = Field(10, gt=0, le=1e9)
+    """The cost of the pole's squared angle, against 1 for a push."""
 
 
 def _build(problem: Problem, rng: np.random.Generator, settings: LqrSettings) -> Lqr:

@@ -65,11 +65,17 @@ class TaskSettings(Settings):
     """The `[task]` section of a cart-pole's launch file. The default edges are the classic ones."""
 
     position_edges_m: Edges = (-0.8, 0.8)
+    """Where the boxes divide the cart's position. Up to 100 rising edges, as on every axis."""
     velocity_edges_m_per_s: Edges = (-0.5, 0.5)
+    """Where the boxes divide the cart's velocity."""
     angle_edges_deg: Edges = (-6, -1, 0, 1, 6)
+    """Where the boxes divide the pole's angle from upright."""
     rate_edges_deg_per_s: Edges = (-50, 50)
+    """Where the boxes divide the pole's rate of turn."""
     most_position_m: float = Field(2.4, gt=0, le=1000)
+    """A trial fails with the cart further than this from the middle."""
     most_angle_deg: float = Field(12, gt=0, le=90)
+    """A trial fails with the pole further than this from upright."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -17,12 +17,17 @@ class Body(Settings):
     """The `[robot]` section of a cart-pole's launch file. The pole is a uniform rod."""
 
     cart_mass_kg: Annotated[Ranged, within(0.01, 1000)] = 1
+    """The cart's mass, without the pole."""
     pole_mass_kg: Annotated[Ranged, within(0.001, 1000)] = 1
-    pole_half_length_m: float = Field(0.5, ge=0.01, le=10)  # From the pivot to its middle.
+    """The pole's mass. Gymnasium's is 0.1."""
+    pole_half_length_m: float = Field(0.5, ge=0.01, le=10)
+    """From the pivot to the pole's middle."""
     force_n: float = Field(10, gt=0, le=10_000)
+    """The force of each push, to the left or the right."""
     period_s: float = Field(0.02, ge=0.001, le=1)
-    # How many pushes a learner allows for that a reading may not show yet. Left out: enough.
+    """The time from one decision to the next."""
     pushes_in_flight: int | None = Field(None, ge=0, le=MOST_IN_FLIGHT)
+    """How many pushes a learner predicts across. Left out: enough for the longest delay."""
 
     def in_flight(self, delay_s: float) -> int:
         """Return how many pushes to allow for. One that is partly shown counts too."""
