@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, TypeVar
 
-from pydantic import Field, PlainValidator, TypeAdapter
+from pydantic import BeforeValidator, Field, TypeAdapter
 
 from trundle.robot.settings import Settings
 
@@ -11,7 +11,7 @@ Ranged = float | tuple[float, float]  # Declare one as `Annotated[Ranged, within
 SettingsT = TypeVar("SettingsT", bound=Settings)
 
 
-def within(least: float, most: float) -> PlainValidator:
+def within(least: float, most: float) -> BeforeValidator:
     """Return the check of a number, or of both ends of a range."""
     number: Any = Annotated[float, Field(ge=least, le=most, allow_inf_nan=False)]
     checked = TypeAdapter(number).validate_python
@@ -25,7 +25,7 @@ def within(least: float, most: float) -> PlainValidator:
             raise ValueError(f"a range begins with its lower end. Write [{high:g}, {low:g}].")
         return low if low == high else (low, high)
 
-    return PlainValidator(check, json_schema_input_type=number | tuple[number, number])
+    return BeforeValidator(check, json_schema_input_type=number | tuple[number, number])
 
 
 def lowest(value: Ranged) -> float:
