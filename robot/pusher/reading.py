@@ -40,6 +40,7 @@ class Reading(NamedTuple):
     stuck: bool
     action: int  # The move really applied; NO_MOVE at the start of a trial.
     travel_m: float  # Forward during that move: by the encoders, or else as commanded.
+    turn_rad: float = 0.0  # Leftward, likewise. A push off centre turns the robot too.
 
     @property
     def near(self) -> tuple[bool, ...]:
@@ -70,13 +71,19 @@ class Gates(NamedTuple):
     bump_range_m: float
 
     def reading(
-        self, ranges_m: tuple[float, ...], bumper: bool, stuck: bool, action: int, travel_m: float
+        self,
+        ranges_m: tuple[float, ...],
+        bumper: bool,
+        stuck: bool,
+        action: int,
+        travel_m: float,
+        turn_rad: float = 0.0,
     ) -> Reading:
         near_bits = _closer_than(ranges_m, self.near_m)
         far_bits = _closer_than(ranges_m, self.far_m) & ~near_bits
         if self.bump_by_sonar:  # The outer sonars would give BUMP all along a wall.
             bumper = _closer_than(ranges_m, self.bump_range_m) & CENTRE != 0
-        return Reading(ranges_m, near_bits, far_bits, bumper, stuck, action, travel_m)
+        return Reading(ranges_m, near_bits, far_bits, bumper, stuck, action, travel_m, turn_rad)
 
 
 @kernel

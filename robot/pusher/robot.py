@@ -71,11 +71,12 @@ class PusherRobot(Robot[Reading]):
             self._scene.lay_out()
         self._pushed_m = 0.0
         self._wheels.stop()
-        return self._sense(NO_MOVE, stuck=False, travel_m=0.0)
+        return self._sense(NO_MOVE, stuck=False, travel_m=0.0, turn_rad=0.0)
 
     def _step(self, action: Any) -> Reading:
         move = checked_action(action, len(Move))
         self._wheels.check_battery()
+        heading_rad = self._wheels.odometry.heading_rad
         if move == FORWARD:
             travel_m = self._wheels.forward(self._body.step_m)
             stuck = is_stuck(travel_m, self._body.step_m)
@@ -83,7 +84,8 @@ class PusherRobot(Robot[Reading]):
             angle_rad = self._sparing_the_cable(TURNS_RAD[move])
             travel_m, stuck = 0.0, is_stuck(self._wheels.turn(angle_rad), angle_rad)
         was_touching = self._reading is not None and self._reading.bump
-        reading = self._sense(move, stuck, travel_m)
+        turn_rad = math.remainder(self._wheels.odometry.heading_rad - heading_rad, math.tau)
+        reading = self._sense(move, stuck, travel_m, turn_rad)
         if self._scene:
             self._scene.track()
         elif was_touching and reading.bump and not reading.stuck:
@@ -115,8 +117,9 @@ class PusherRobot(Robot[Reading]):
             return angle_rad - math.copysign(math.tau, angle_rad)
         return angle_rad
 
-    def _sense(self, move: int, stuck: bool, travel_m: float) -> Reading:
+    def _sense(self, move: int, stuck: bool, travel_m: float, turn_rad: float) -> Reading:
         reading = self._reading_of(self._fresh_echoes(), move, stuck, travel_m)
+        reading = reading._replace(turn_rad=turn_rad)
         if self._progress:
             reading = reading._replace(stuck=self._progress.is_stuck(reading))
         self._reading = reading

@@ -16,7 +16,7 @@ from trundle.sim.fast.sonar import SonarRing, sonar_ring
 from trundle.sim.floor import Floor, plan
 from trundle.sim.room import Room
 
-ACTION, STUCK, TRAVEL_M = range(3)
+ACTION, STUCK, TRAVEL_M, TURN_RAD = range(4)
 
 
 @part
@@ -30,16 +30,17 @@ class PlanarPusher(NamedTuple):
 
     def reset(self) -> Reading:
         self.floor.lay_out()
-        self.remember(NO_MOVE, False, 0.0)
+        self.remember(NO_MOVE, False, 0.0, 0.0)
         return self.sweep()
 
     def step(self, action: int) -> Reading:
         if action == FORWARD:
             travel_m = self.advance(self.step_m)
-            self.remember(action, is_stuck(travel_m, self.step_m), travel_m)
+            self.remember(action, is_stuck(travel_m, self.step_m), travel_m, 0.0)
             self.floor.track()
         else:
-            self.remember(action, is_stuck(self.turn(TURNS_RAD[action]), TURNS_RAD[action]), 0.0)
+            turn_rad = self.turn(TURNS_RAD[action])
+            self.remember(action, is_stuck(turn_rad, TURNS_RAD[action]), 0.0, turn_rad)
         return self.sweep()
 
     def sweep(self) -> Reading:
@@ -50,7 +51,7 @@ class PlanarPusher(NamedTuple):
         ranges_m, bumper = self.sense()
         last = self.last_move
         return self.gates.reading(
-            ranges_m, bumper, bool(last[STUCK]), int(last[ACTION]), last[TRAVEL_M]
+            ranges_m, bumper, bool(last[STUCK]), int(last[ACTION]), last[TRAVEL_M], last[TURN_RAD]
         )
 
     def measures(self) -> tuple[float, float]:
@@ -66,9 +67,14 @@ class PlanarPusher(NamedTuple):
         rects, pose = self.floor.rects, self.floor.pose
         return self.sonars.ranges_m(rects, pose), self.chassis.bumper(rects, pose)
 
-    def remember(self, action: int, stuck: bool, travel_m: float) -> None:
+    def remember(self, action: int, stuck: bool, travel_m: float, turn_rad: float) -> None:
         last = self.last_move
-        last[ACTION], last[STUCK], last[TRAVEL_M] = action, stuck, travel_m
+        last[ACTION], last[STUCK], last[TRAVEL_M], last[TURN_RAD] = (
+            action,
+            stuck,
+            travel_m,
+            turn_rad,
+        )
 
 
 @part
@@ -95,11 +101,12 @@ class WithoutEncoders(NamedTuple):
         return self.pusher.measures()
 
     def judged(self, truth: Reading) -> Reading:
-        ranges_m, near_bits, far_bits, bump, _, action, _ = truth
+        ranges_m, near_bits, far_bits, bump, _, action, _, _ = truth
         stuck = self.progress.is_stuck(truth)
         travel_m = self.pusher.step_m if action == FORWARD else 0.0
-        self.pusher.remember(action, stuck, travel_m)
-        return Reading(ranges_m, near_bits, far_bits, bump, stuck, action, travel_m)
+        turn_rad = 0.0 if action == NO_MOVE else TURNS_RAD[action]
+        self.pusher.remember(action, stuck, travel_m, turn_rad)
+        return Reading(ranges_m, near_bits, far_bits, bump, stuck, action, travel_m, turn_rad)
 
 
 def planar_pusher(body: Body, room: Room, rng: np.random.Generator) -> PlanarPusher:
@@ -114,4 +121,4 @@ def planar_pusher(body: Body, room: Room, rng: np.random.Generator) -> PlanarPus
         bump_arc_cos=math.cos(math.radians(body.bump_arc_deg)),
     )
     sonars = sonar_ring(body, room, len(floor.rects), rng)
-    return PlanarPusher(floor, chassis, sonars, body.gates(), np.zeros(3), body.step_m)
+    return PlanarPusher(floor, chassis, sonars, body.gates(), np.zeros(4), body.step_m)
