@@ -9,6 +9,8 @@ from trundle.controllers.cartpole.task import TASK
 from trundle.drivers.mock.cartpole import MockCartPole, Script
 from trundle.launch.pictures.cartpole import CartPolePictures
 from trundle.launch.rigs.rig import Outcome, RobotRig
+from trundle.launch.spaces.cartpole import cart_pole_spaces
+from trundle.launch.spaces.spaces import Spaces
 from trundle.robot import Clock
 from trundle.robot.cartpole import Body, Cart, CartPoleRobot, Push
 from trundle.robot.limits import Limits
@@ -47,6 +49,9 @@ class CartPoleRig(RobotRig):
 
     def robot(self, device: Cart, clock: Clock, scene: Any, limits: Limits | None) -> CartPoleRobot:
         return CartPoleRobot(device, self.body, clock)
+
+    def spaces(self, task: Any) -> Spaces:
+        return cart_pole_spaces(self.body, task)
 
     def mock(self, script: Script, clock: Clock) -> MockCartPole:
         return MockCartPole(script.cues, self.body, clock)

@@ -9,6 +9,8 @@ from trundle.controllers.pusher.task import TASK
 from trundle.drivers.mock.pusher import MockPusher, Script
 from trundle.launch.pictures.pusher import PusherPictures
 from trundle.launch.rigs.rig import Outcome, RobotRig
+from trundle.launch.spaces.pusher import pusher_spaces
+from trundle.launch.spaces.spaces import Spaces
 from trundle.robot import Clock
 from trundle.robot.limits import Limits
 from trundle.robot.pusher import Base, Body, Move, PusherRobot
@@ -57,6 +59,9 @@ class PusherRig(RobotRig):
 
     def robot(self, device: Base, clock: Clock, scene: Any, limits: Limits | None) -> PusherRobot:
         return PusherRobot(device, self.body, clock, scene, limits)
+
+    def spaces(self, task: Any) -> Spaces:
+        return pusher_spaces(self.body)
 
     def mock(self, script: Script, clock: Clock) -> MockPusher:
         return MockPusher(script.cues, self.body, clock)
