@@ -1,7 +1,7 @@
 """Backgammon: it learns by playing itself, and is scored against a fixed opponent."""
 
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -9,7 +9,10 @@ from trundle.controllers.contract import Recipe
 from trundle.controllers.games.backgammon.baselines import Heuristic, RandomPlayer
 from trundle.controllers.games.backgammon.catalogue import CONTROLLERS
 from trundle.controllers.games.backgammon.task import backgammon_task
+from trundle.launch.pictures.backgammon import BackgammonPictures
 from trundle.launch.rigs.rig import Outcome, Rig
+from trundle.launch.spaces.backgammon import backgammon_spaces
+from trundle.launch.spaces.spaces import Spaces
 from trundle.robot.settings import Settings
 from trundle.sim.games.backgammon.game import Contest, Game, game
 from trundle.sim.games.backgammon.plays import MOST_PLAYS
@@ -22,6 +25,7 @@ class Opposition(Settings):
 class BackgammonRig(Rig):
     name = "backgammon"
     world_settings = Opposition
+    pictures = BackgammonPictures
     task = Recipe(Settings, partial(backgammon_task, MOST_PLAYS))
     controllers = CONTROLLERS
     training = {"trials": 200_000, "trial_steps": 10_000}
@@ -42,3 +46,6 @@ class BackgammonRig(Rig):
 
     def training_model(self, rng: np.random.Generator) -> Game:
         return game(rng)
+
+    def spaces(self, task: Any) -> Spaces:
+        return backgammon_spaces()

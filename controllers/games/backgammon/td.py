@@ -57,6 +57,10 @@ class TDGammon(NamedTuple):
                 best, best_equity = play, equity
         return best
 
+    def appraise(self, turn: Turn, explore: bool) -> tuple[list[float], str]:
+        judged = (self.network.chances(after, turn.player)[0] for after in turn.afterstates)
+        return [chances.equity() for chances in judged], "equity"
+
     def learn(self, transition: Transition[Turn, int]) -> None:
         turn, afterstate = self.turns[0], transition.before.afterstates[transition.action]
         for side in range(2):

@@ -38,7 +38,10 @@ class Reading(NamedTuple):
     def __str__(self) -> str:
         if self.points:
             return f"{COLOURS[self.player]} wins {self.points}"
-        return f"{COLOURS[self.player]} to play {max(self.dice)}-{min(self.dice)}"
+        return f"{COLOURS[self.player]} to play {self.roll()}"
+
+    def roll(self) -> str:
+        return f"{max(self.dice)}-{min(self.dice)}"
 
 
 @part
