@@ -14,7 +14,6 @@ from pydantic_core import to_json
 
 from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage.log_reader import HEADER
-from trundle.launch.storage.log_reader import read_log as read_log
 from trundle.launch.storage.messages import Messages
 
 FLUSH_PERIOD_S = 0.5
