@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from trundle.drivers.transport import find_again
+from trundle.launch.arming.check import check_delay
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.plugins import check_state
 from trundle.launch.loop.job import Job
@@ -55,6 +56,7 @@ def _perform(
         raise InputError(
             f"that run came to its end at step {counts.steps():,}. Add --steps for more."
         )
+    recorder.timing = check_delay(job, connection, controller)
     if launch.on_hardware and not operator.confirms(job.notice(connection.where, counts.steps())):
         raise InputError("that was not confirmed, so nothing has moved. Answer y, or add --yes.")
 

@@ -30,6 +30,7 @@ class Recorder:
     def __init__(
         self, job: Job, agent: Agent, tally: Tally, streams: Streams, connection: Connection
     ) -> None:
+        self.timing = job.config.timing  # On a serial link, the check before arming measures it.
         self._job = job
         self._agent = agent
         self._tally = tally
@@ -69,7 +70,7 @@ class Recorder:
                 write_atomically(folder / run_folder.START_CHECKPOINT, job.checkpoint.packed())
         if not log_path or (self._world and not job.by_hand):
             return None
-        header = job.header() | {"where": self._connection.where}
+        header = job.header() | {"where": self._connection.where, "timing": self.timing._asdict()}
         return StepLog(log_path, job.operator.say, config.rig, header)
 
     def save_if_due(self) -> None:
@@ -132,6 +133,7 @@ class Recorder:
             backend=config.launch.backend,
             model=self._model_settings(),
             usb=self._usb,
+            timing=self.timing._asdict(),
         )
 
     def _model_settings(self) -> list[dict[str, Any]] | None:
@@ -155,7 +157,7 @@ class Recorder:
         config = self._job.config
         name, _, settings = config.controller
         arrays = {key: array.copy() for key, array in learned_by(self._agent.controller).items()}
-        return Policy(name, settings.as_table(), config.meaning(), arrays)
+        return Policy(name, settings.as_table(), config.meaning(), arrays, timing=self.timing)
 
     def _write_or_warn(self, folder: Path, checkpoint: Checkpoint | None, result: Result) -> None:
         """Write all that a killed run needs, to be resumed and to be reported on."""
