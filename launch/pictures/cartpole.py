@@ -1,12 +1,20 @@
 """Pictures of the cart-pole."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from trundle.launch.pictures.palette import BLUE, INK, RED, WOOD
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.pictures.ruler import ruler
 from trundle.launch.pictures.sketch import Shape, Sketch, disc, moved, rectangle
 from trundle.robot.cartpole import Push, Reading
+
+from trundle.launch.pictures.cartpole_learned import described, draw_boxes, draw_gains
+from trundle.launch.pictures.knowledge import array_named
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from trundle.launch.wiring.agent import Agent
 
 
 class CartPolePictures(Pictures):
@@ -32,3 +40,13 @@ class CartPolePictures(Pictures):
         ]
         shapes = *moved(cart, x, 0, 0), *moved(pole, x, pivot_y, -reading.angle_rad)
         return ground._replace(shapes=[*ground.shapes, *shapes])
+
+    def draw_learned(self, figure: "Figure", agent: "Agent") -> None:
+        gains = array_named(agent, "gains")
+        if gains is None:
+            draw_boxes(figure, agent)
+        else:
+            draw_gains(figure, gains)
+
+    def describe(self, state: int, agent: "Agent") -> str:
+        return described(state, agent) or super().describe(state, agent)

@@ -1,7 +1,7 @@
 """Pictures of the box-pusher."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from trundle.launch.pictures.palette import (
     AMBER,
@@ -19,6 +19,14 @@ from trundle.launch.pictures.sketch import Label, Shape, Sketch, arc, moved, rec
 from trundle.robot.pusher import Body, Reading
 from trundle.sim.room import Room
 
+from collections.abc import Sequence
+from trundle.launch.pictures.pusher_learned import draw_values, gaps
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from trundle.launch.wiring.agent import Agent
+
 
 class PusherPictures(Pictures):
     def sketch(self, reading: Reading, truth: dict[str, Any] | None) -> Sketch:
@@ -26,6 +34,12 @@ class PusherPictures(Pictures):
         if truth:
             return _in_room(self.rig.body, self.rig.world, reading, truth)
         return _alone(self.rig.body, reading)
+
+    def draw_learned(self, figure: "Figure", agent: "Agent") -> None:
+        draw_values(figure, agent, self.rig.body)
+
+    def unvisited(self, agent: "Agent") -> tuple[Sequence[str], int] | None:
+        return gaps(agent, self.rig.body)
 
 
 def _in_room(body: Body, room: Room, reading: Reading, truth: dict[str, Any]) -> Sketch:

@@ -1,13 +1,21 @@
 """Pictures of the crawler."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from trundle.launch.pictures.palette import BLUE, DARK_WOOD, GREY, INK, PALE_BLUE, RED, WOOD
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.pictures.ruler import ruler
 from trundle.launch.pictures.sketch import Shape, Sketch, disc, moved, rectangle
 from trundle.robot.stumpy import Body, Reading
+
+from trundle.launch.pictures.stumpy_learned import draw_gait
+from trundle.controllers.stumpy.task import StumpyTask
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from trundle.launch.wiring.agent import Agent
 
 
 class StumpyPictures(Pictures):
@@ -30,6 +38,16 @@ class StumpyPictures(Pictures):
             *moved(wheel, 0, radius_m, -x_m / radius_m),
         ]
         return Sketch(ground.bounds, shapes, ground.labels if truth else ())
+
+    def draw_learned(self, figure: "Figure", agent: "Agent") -> None:
+        draw_gait(figure, agent, self.rig.body)
+
+    def describe(self, state: int, agent: "Agent") -> str:
+        if not isinstance(agent.task, StumpyTask):
+            return super().describe(state, agent)
+        body: Body = self.rig.body
+        shoulder, elbow = body.grid().pose(state)
+        return f"shoulder {body.shoulder_deg[shoulder]:g}°, elbow {body.elbow_deg[elbow]:g}°"
 
 
 def _frame(body: Body, reading: Reading, thick_m: float) -> list[Shape]:

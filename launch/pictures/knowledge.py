@@ -1,0 +1,71 @@
+"""Ways to find what an agent knows, whatever its controller."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+
+from trundle.controllers.insight import insight
+from trundle.robot.arrays import Floats, Ints, arrays_in
+
+if TYPE_CHECKING:
+    from trundle.launch.wiring.agent import Agent
+
+COUNTERS = ("updates", "usage", "tries")  # Of a table of values, of BOXES and of a model.
+
+
+def array_named(agent: "Agent", *names: str) -> Floats | None:
+    return next((array for name, array, _ in arrays_in(agent.controller) if name in names), None)
+
+
+def lessons(agent: "Agent") -> Floats | None:
+    """Return how much was learned in each row of the controller's table, if it keeps count."""
+    counts = array_named(agent, *COUNTERS)
+    return counts.sum(axis=1) if counts is not None and counts.ndim == 2 else None
+
+
+def values_at(agent: "Agent", reading: Any, actions: Sequence[str]) -> tuple[Floats, str | None]:
+    """Begin a trial at this reading. Return the action values there, and the behaviour.
+
+    A controller without values gives 1 for its choice. What has no finite value is NaN.
+    """
+    agent.task.begin(reading)
+    seen = insight(agent.controller, agent.task.observe(reading), agent.problem, actions)
+    if seen.values is not None:
+        return np.where(np.isfinite(seen.values), seen.values, np.nan), seen.behaviour
+    if seen.action is None:
+        return np.full(len(actions), np.nan), seen.behaviour
+    return np.eye(len(actions))[seen.action], seen.behaviour
+
+
+def favourite(values: Floats) -> int | None:
+    """Return the best action, unless nothing is known or all are alike."""
+    if np.isnan(values).all() or (values == values[0]).all():
+        return None
+    return int(np.nanargmax(values))
+
+
+def never_learned(counts: Floats, describe: Callable[[int], str]) -> tuple[Sequence[str], int]:
+    return _Described(np.flatnonzero(counts == 0), describe), len(counts)
+
+
+class _Described(Sequence[str]):
+    """Puts states into words on demand, since there may be a million."""
+
+    def __init__(self, states: Ints, describe: Callable[[int], str]) -> None:
+        self._states = states
+        self._describe = describe
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    @overload
+    def __getitem__(self, place: int) -> str: ...
+
+    @overload
+    def __getitem__(self, place: slice) -> Sequence[str]: ...
+
+    def __getitem__(self, place: int | slice) -> str | Sequence[str]:
+        if isinstance(place, slice):
+            return _Described(self._states[place], self._describe)
+        return self._describe(int(self._states[place]))
