@@ -2,14 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
+from trundle.launch.pictures.cartpole_learned import described, draw_boxes, draw_gains
+from trundle.launch.pictures.knowledge import array_named
 from trundle.launch.pictures.palette import BLUE, INK, RED, WOOD
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.pictures.ruler import ruler
 from trundle.launch.pictures.sketch import Shape, Sketch, disc, moved, rectangle
 from trundle.robot.cartpole import Push, Reading
-
-from trundle.launch.pictures.cartpole_learned import described, draw_boxes, draw_gains
-from trundle.launch.pictures.knowledge import array_named
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

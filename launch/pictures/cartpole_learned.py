@@ -83,7 +83,9 @@ def draw_gains(figure: "Figure", gains: Floats) -> None:
     axes.bar_label(axes.barh(names, -gains, 0.6, color=BLUE), fmt="%.3g", padding=4)
     axes.invert_yaxis()
     axes.set_title("The regulator's gains")
-    axes.set_xlabel("It multiplies each number by its gain, and pushes right if the sum is above 0.")
+    axes.set_xlabel(
+        "It multiplies each number by its gain, and pushes right if the sum is above 0."
+    )
 
 
 def described(state: int, agent: "Agent") -> str | None:

@@ -1,6 +1,7 @@
 """Pictures of the box-pusher."""
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from trundle.launch.pictures.palette import (
@@ -15,12 +16,10 @@ from trundle.launch.pictures.palette import (
     WOOD,
 )
 from trundle.launch.pictures.pictures import Pictures
+from trundle.launch.pictures.pusher_learned import draw_values, gaps
 from trundle.launch.pictures.sketch import Label, Shape, Sketch, arc, moved, rectangle
 from trundle.robot.pusher import Body, Reading
 from trundle.sim.room import Room
-
-from collections.abc import Sequence
-from trundle.launch.pictures.pusher_learned import draw_values, gaps
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,7 +9,13 @@ import numpy as np
 from trundle.controllers.learning.learner import Step
 from trundle.controllers.pusher.boxes import Turns
 from trundle.controllers.pusher.states import FAR, NEAR, NOTHING, STATES, digits
-from trundle.launch.pictures.knowledge import array_named, favourite, lessons, never_learned, values_at
+from trundle.launch.pictures.knowledge import (
+    array_named,
+    favourite,
+    lessons,
+    never_learned,
+    values_at,
+)
 from trundle.launch.pictures.palette import INK, UNKNOWN
 from trundle.robot.pusher import Body, Move, Reading
 from trundle.robot.pusher.reading import CENTRE, FORWARD, SONARS
@@ -82,8 +88,9 @@ def gaps(agent: "Agent", body: Body) -> tuple[Sequence[str], int] | None:
         states, slots = states[firsts], [slot for slot in slots if CENTRE >> slot & 1]
     elif len(counts) % STATES == 0:
         counts = counts.reshape(-1, STATES).sum(axis=0)[states]
-    elif (steps := array_named(agent, "remembered")) is not None and steps.any():
-        # Its values are shared between states, so only its replay memory tells where it has been.
+    elif (steps := array_named(agent, "remembered")) is not None and not steps[-1].any():
+        # Its values are shared between states, so only its replay memory tells where it has been,
+        # until that is full.
         met = steps[steps.any(axis=1), Step._fields.index("state")].astype(int) % STATES
         counts = np.bincount(met, minlength=STATES)[states].astype(float)
     else:

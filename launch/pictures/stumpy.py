@@ -3,14 +3,13 @@
 import math
 from typing import TYPE_CHECKING, Any
 
+from trundle.controllers.stumpy.task import StumpyTask
 from trundle.launch.pictures.palette import BLUE, DARK_WOOD, GREY, INK, PALE_BLUE, RED, WOOD
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.pictures.ruler import ruler
 from trundle.launch.pictures.sketch import Shape, Sketch, disc, moved, rectangle
-from trundle.robot.stumpy import Body, Reading
-
 from trundle.launch.pictures.stumpy_learned import draw_gait
-from trundle.controllers.stumpy.task import StumpyTask
+from trundle.robot.stumpy import Body, Reading
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,0 +1,27 @@
+"""The report that ends each run. It is an extra, so nothing that goes wrong in it fails the run."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from trundle.launch.config.launch import Launch
+
+REPORT = "report.html"
+SKIP = "TRUNDLE_NO_REPORT"  # An environment variable, for test suites and batch jobs.
+
+
+def wanted() -> bool:
+    return not os.environ.get(SKIP)
+
+
+def report_on(launch: Launch, folders: Iterable[Path | None], say: Callable[[str], None]) -> None:
+    """Write a report in the folder of each seed. Call it once all else is saved."""
+    written = [folder for folder in folders if folder]
+    if not (written and wanted()):
+        return
+    try:
+        from trundle.launch.reports.api import write_each  # matplotlib is slow to import.
+
+        write_each(launch, written, say)
+    except Exception as error:
+        say(f"The run is saved, but its report is not: {error} Try: trundle report {written[0]}")

@@ -1,0 +1,46 @@
+"""What a learner is measured against, in the fast model with the run's own settings."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from trundle.launch.config.config import Chosen, Config
+from trundle.launch.loop.job import Job
+from trundle.launch.loop.operator import Operator
+from trundle.launch.loop.perform import perform
+from trundle.launch.loop.tally import Goal, columns
+from trundle.launch.reports.result import Estimate, Result, outcomes_of
+from trundle.launch.reports.rollout import stage
+
+CPU_S = {"hand-coded": 0.4, "random": 0.15}  # For each controller, where the rig has it.
+SEED = 0
+
+
+class Baseline(NamedTuple):
+    name: str
+    score: Estimate | None  # None if no trial ended in time.
+    trials: int | None  # None if it is exact.
+
+
+def baselines(config: Config, trials: int | None) -> list[Baseline]:
+    """Score `trials` trials of each or, without compiling, as many as fit in a moment."""
+    rig, found = config.rig, []
+    if (best := rig.exact_scores().get("best_score")) is not None:
+        found.append(Baseline("exact optimum", Estimate(best, None, rig.outcomes[0].unit), None))
+    for name, cpu_s in CPU_S.items():
+        if recipe := rig.controllers.get(name):
+            theirs = replace(config, controller=Chosen(name, recipe, recipe.settings()))
+            found.append(_thorough(theirs, trials) if trials else _quick(theirs, cpu_s))
+    return found
+
+
+def _quick(config: Config, cpu_s: float) -> Baseline:
+    rig = config.rig
+    counts = stage(config, SEED).play(rig.scored_trials, cpu_s)
+    outcomes = outcomes_of(rig.outcomes, columns(counts, rig.measures), last_cut_short=False)
+    return Baseline(config.controller.name, outcomes.get("score"), counts.trials())
+
+
+def _thorough(config: Config, trials: int) -> Baseline:
+    results: list[Result] = []
+    perform(Job(config, SEED, False, Goal(trials=trials), Operator()), results.append)
+    return Baseline(config.controller.name, results[0].outcomes.get("score"), trials)

@@ -1,0 +1,92 @@
+"""Short films of a controller at work: sketches with captions."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from trundle.controllers import Ending
+from trundle.controllers.insight import insight
+from trundle.launch.pictures.sketch import Sketch
+from trundle.launch.reports.rollout import Enough, Stage
+from trundle.launch.rigs.rig import Rig
+
+LEAST_FRAMES, FILM_S = 100, 5.0
+ENDINGS = {Ending.FAILED: "The trial has failed.", Ending.TRUNCATED: "The trial's time is up."}
+
+
+class Frame(NamedTuple):
+    sketch: Sketch
+    status: str  # Where in the run this is.
+    behaviour: str | None = None
+    action: str = ""  # Taken from here. Empty at the end of a trial.
+    reason: str = ""
+    values: tuple[float, ...] | None = None
+
+
+class Reel(NamedTuple):
+    title: str
+    frames: list[Frame]
+
+
+def frame_s(rig: Rig) -> float:
+    """Return how long to show a decision: in real time, unless that would be tedious."""
+    return min(max(rig.decision_s(), 0.02), max(rig.decision_s() / 4, 0.1), 0.6)
+
+
+def frames_wanted(rig: Rig) -> int:
+    return max(LEAST_FRAMES, round(FILM_S / frame_s(rig)))
+
+
+def action_name(rig: Rig, action: Any) -> str:
+    if isinstance(action, Iterable):  # Continuous.
+        return ", ".join(f"{name} {n:.2f}" for name, n in zip(rig.actions, action, strict=False))
+    return rig.actions[action] if action in range(len(rig.actions)) else f"move {action}"
+
+
+def film(stage: Stage, decisions: int, cpu_s: float) -> list[Frame]:
+    """Film a frozen controller, trial after trial. A rig without a sketch gives no frames."""
+    camera = _Camera(stage, decisions)
+    stage._replace(agent=stage.agent._replace(controller=camera)).play(decisions, cpu_s)
+    return camera.frames
+
+
+class _Camera:
+    """Stands in for the controller, and takes a frame of each decision and each ending."""
+
+    def __init__(self, stage: Stage, decisions: int) -> None:
+        self.frames: list[Frame] = []
+        self._rig, self._world, self._agent = stage.config.rig, stage.world, stage.agent
+        self._pictures = self._rig.pictures(self._rig)
+        self._decisions_left = decisions
+        self._trial, self._step = 1, 0
+
+    def act(self, observation: Any, explore: bool) -> Any:
+        if not self._decisions_left:
+            raise Enough
+        (_, controller, problem), names = self._agent, self._rig.actions
+        frame, seen = self._frame(), insight(controller, observation, problem, names)
+        action = controller.act(observation, explore)
+        if seen.values and seen.action != action:  # It broke a tie.
+            seen = insight(controller, observation, problem, names, chosen=action)
+        named = action_name(self._rig, action)
+        self.frames.append(Frame(*frame[:2], seen.behaviour, named, seen.reason, seen.values))
+        self._decisions_left -= 1
+        self._step += 1
+        return action
+
+    def learn(self, transition: Any) -> None:
+        pass
+
+    def end_trial(self, ending: Ending) -> None:
+        self._agent.controller.end_trial(ending)
+        self.frames.append(self._frame()._replace(reason=ENDINGS[ending]))
+        self._trial, self._step = self._trial + 1, 0
+
+    def _frame(self) -> Frame:
+        rig, world = self._rig, self._world
+        sketch = self._pictures.sketch(world.read(), rig.truth(world))
+        if sketch is None:
+            raise Enough
+        status, column = f"trial {self._trial}, step {self._step}", rig.outcomes[0].column
+        if column in rig.measures:
+            status += f", {column} = {world.measures()[rig.measures.index(column)]:.2f}"
+        return Frame(sketch, status)
