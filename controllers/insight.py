@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from trundle.controllers.cartpole.lqr import Lqr
 from trundle.controllers.contract import Problem
 from trundle.controllers.learning.boxes import Boxes
 from trundle.controllers.learning.exploration import Exploration
@@ -136,11 +135,6 @@ def _boxes(boxes: Boxes, box: int, explore: bool) -> Appraisal:
     return [boxes.merit(box, action, biased) for action in range(len(boxes.merits))], "merit"
 
 
-def _lqr(lqr: Lqr, observation: Any, explore: bool) -> Appraisal:
-    wanted = -float(lqr.gains @ lqr.state.of(observation))
-    return (-wanted, wanted), "demand from the regulator"
-
-
 def _hand_coded(robot: HandCoded, observation: Any, explore: bool) -> Appraisal:
     if observation.reading.stuck:
         return None, "stuck, so it turns towards open space"
@@ -154,7 +148,6 @@ def _hand_coded(robot: HandCoded, observation: Any, explore: bool) -> Appraisal:
 _BUILT_IN: dict[type, Callable[..., Appraisal]] = {
     Exploration: lambda _, values, explore: (values, "value"),
     Boxes: _boxes,
-    Lqr: _lqr,
     HandCoded: _hand_coded,
     Genetic: lambda *_: (None, "the table that it has bred says so for this box"),
     Random: lambda *_: (None, "it chooses at random"),

@@ -36,6 +36,7 @@ def main() -> None:
                 policy=policy,
                 trials=BULLET_TRIALS,
                 out=trained.run_dir,
+                report=False,
             ),
         )
 
@@ -54,6 +55,7 @@ def main() -> None:
     figure.legend(*axes["learned"].get_legend_handles_labels(), loc="outside lower center", ncols=5)
     figure.savefig(picture := trained.run_dir / "demo.png")
     print(f"Policy:  {trained.policy}\nPicture: {picture}")
+    print(f"Report:  {trained.run_dir / 'report.html'}")
 
 
 def draw_curve(axes: Axes, fast: dict[str, Result]) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from trundle.controllers.cartpole.delay import Foreseeing, InFlight
 from trundle.controllers.cartpole.task import Balance
 from trundle.launch.pictures.knowledge import favourite, values_at
 from trundle.launch.pictures.palette import AMBER, BLUE, INK, PALE_BLUE, UNKNOWN
@@ -35,6 +36,8 @@ class Band(NamedTuple):
 def draw_boxes(figure: "Figure", agent: "Agent") -> None:
     from matplotlib.colors import ListedColormap
 
+    if isinstance(foreseeing := agent.controller, Foreseeing):  # Its boxes are of what it predicts.
+        agent = agent._replace(task=foreseeing.balance, controller=foreseeing.learner)
     every = _bands(agent.task)
     if not every:
         return
@@ -93,18 +96,17 @@ def described(state: int, agent: "Agent") -> str | None:
     every = _bands(agent.task)
     if not every:
         return None
-    sizes = [len(bands) for bands in every]
-    box, in_flight = divmod(state, agent.problem.states // math.prod(sizes))
-    places = zip(NAMES, every, np.unravel_index(box, sizes), strict=True)
-    words = ", ".join(f"{name} {bands[n].label}" for name, bands, n in places)
-    return words + f", pushes in flight {in_flight:b}" * (agent.problem.states > math.prod(sizes))
+    places = np.unravel_index(state, [len(bands) for bands in every])
+    axes = zip(NAMES, every, places, strict=True)
+    return ", ".join(f"{name} {bands[place].label}" for name, bands, place in axes)
 
 
 def _bands(task: object) -> list[list[Band]]:
-    """Return the bands of each axis, wherever in the task its boxes are."""
-    if isinstance(task, Balance):
-        return list(map(_between, task[: len(NAMES)], PER_SI_UNIT, UNITS))
-    return next(filter(None, map(_bands, task)), []) if isinstance(task, tuple) else []
+    """Return the bands of each axis, unless the task is a user's own."""
+    balance = task.balance if isinstance(task, InFlight) else task
+    if not isinstance(balance, Balance):
+        return []
+    return list(map(_between, balance[:4], PER_SI_UNIT, UNITS))
 
 
 def _between(edges: tuple[float, ...], scale: float, unit: str) -> list[Band]:

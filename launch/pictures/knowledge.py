@@ -25,17 +25,21 @@ def lessons(agent: "Agent") -> Floats | None:
 
 
 def values_at(agent: "Agent", reading: Any, actions: Sequence[str]) -> tuple[Floats, str | None]:
-    """Begin a trial at this reading. Return the action values there, and the behaviour.
-
-    A controller without values gives 1 for its choice. What has no finite value is NaN.
-    """
+    """Begin a trial at this reading. Return the action values there, and the behaviour."""
     agent.task.begin(reading)
-    seen = insight(agent.controller, agent.task.observe(reading), agent.problem, actions)
-    if seen.values is not None:
-        return np.where(np.isfinite(seen.values), seen.values, np.nan), seen.behaviour
-    if seen.action is None:
-        return np.full(len(actions), np.nan), seen.behaviour
-    return np.eye(len(actions))[seen.action], seen.behaviour
+    return values_in(agent, agent.task.observe(reading), actions)
+
+
+def values_in(
+    agent: "Agent", observation: Any, actions: Sequence[str]
+) -> tuple[Floats, str | None]:
+    """Give NaN for what is unknown. A controller without values gives 1 for its choice."""
+    values, _, behaviour, action, _ = insight(agent.controller, observation, agent.problem, actions)
+    if values is None and action is not None:
+        return np.eye(len(actions))[action], behaviour
+    if values is None or np.inf in values:  # It has yet to try something here, so is undecided.
+        return np.full(len(actions), np.nan), behaviour
+    return np.where(np.isfinite(values), values, np.nan), behaviour
 
 
 def favourite(values: Floats) -> int | None:

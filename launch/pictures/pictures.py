@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from trundle.launch.pictures.knowledge import array_named, lessons, never_learned
+from trundle.controllers.contract import Numbered
+from trundle.controllers.learning.credit import Monolithic, TaskState
+from trundle.launch.pictures.knowledge import lessons, never_learned, values_in
 from trundle.launch.pictures.sketch import Sketch
 
 if TYPE_CHECKING:
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
 
     from trundle.launch.wiring.agent import Agent
 
-MOST_COLUMNS = 1000
+MOST_COLUMNS, MOST_LABELS = 500, 24
 
 
 class Pictures:
@@ -29,19 +31,23 @@ class Pictures:
 
         The agent is a spare one, whose task may be given any reading.
         """
-        q, counts = array_named(agent, "q"), lessons(agent)
-        if q is None or counts is None or q.shape != (agent.problem.states, len(self.rig.actions)):
+        controller, counts, actions = agent.controller, lessons(agent), self.rig.actions
+        by_state = isinstance(controller, Monolithic) and type(controller.numbering) is TaskState
+        if not by_state or counts is None or len(counts) != agent.problem.states:
             return
         states = np.flatnonzero(counts)
         states = states[:: 1 + len(states) // MOST_COLUMNS]
-        if len(states):
-            axes = figure.subplots()
-            figure.colorbar(axes.imshow(q[states].T, aspect="auto", interpolation="none"))
-            marked = range(0, len(states), 1 + len(states) // 24)
-            axes.set_xticks(marked, states[marked])
-            if len(self.rig.actions) <= 24:
-                axes.set_yticks(range(len(self.rig.actions)), self.rig.actions)
-            axes.set(title="The value of each action", xlabel="states that were learned from")
+        if not len(states):
+            return
+        values = [values_in(agent, Numbered(None, state), actions)[0] for state in states]
+        axes = figure.subplots()
+        image = axes.imshow(np.transpose(values), "Blues", aspect="auto", interpolation="none")
+        figure.colorbar(image, label="value")
+        marked = range(0, len(states), 1 + len(states) // MOST_LABELS)
+        axes.set_xticks(marked, states[marked])
+        if len(actions) <= MOST_LABELS:
+            axes.set_yticks(range(len(actions)), actions)
+        axes.set(xlabel="state, among those that it learned from", ylabel="action")
 
     def unvisited(self, agent: "Agent") -> tuple[Sequence[str], int] | None:
         """Describe each state that was never learned from, and say how many states there are."""

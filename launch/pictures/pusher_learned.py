@@ -75,7 +75,7 @@ def gaps(agent: "Agent", body: Body) -> tuple[Sequence[str], int] | None:
     counts, controller = lessons(agent), agent.controller
     if counts is None or agent.problem.states != STATES:
         return None
-    gates, contacts = digits()
+    gates, _ = digits()
     empty_slots = [slot for slot, sonar in enumerate(body.slots) if sonar is None]
     possible = ~gates[:, empty_slots].any(axis=1)
     for slot in range(1, SONARS):  # A sonar that points straight ahead fills two slots.

@@ -17,7 +17,9 @@ def ruler(bounds: tuple[float, float, float, float], scrolled_m: float) -> Sketc
         Shape([(left, 0), (right, 0)], GREY, width=span_m / 250),
     ]
     labels = []
-    first, last = ((edge + scrolled_m) / gap_m for edge in (left, right))
+    first, last = (
+        (edge + scrolled_m) / gap_m for edge in (left + span_m / 25, right - span_m / 25)
+    )
     for mark in range(math.ceil(first), math.floor(last) + 1):
         x = mark * gap_m - scrolled_m
         shapes.append(Shape([(x, 0), (x, bottom / 4)], GREY, width=span_m / 400))

@@ -37,7 +37,7 @@ def draw_gait(figure: "Figure", agent: "Agent", body: Body) -> None:
         shoulders, elbows = zip(*some, strict=True)
         axes.scatter(elbows, shoulders, size, fill, edgecolors=DARK_WOOD, label=label)
     for some, label, colour, width in (
-        (leads_to.keys() - gait, "move that leads into the gait", GREY, 0.005),
+        (leads_to.keys() - gait, "its move from any other pose", GREY, 0.005),
         (gait, "the gait: the cycle that it repeats", BLUE, 0.011),
     ):
         if some:

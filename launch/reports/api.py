@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
-from trundle.launch.config.arguments import check_counts
+from trundle.launch.config.arguments import as_path, check_counts
 from trundle.launch.config.config import configure
 from trundle.launch.config.launch import Launch
 from trundle.launch.loop.operator import Operator
@@ -12,7 +14,7 @@ from trundle.launch.reports.automatic import REPORT
 from trundle.launch.reports.page import Pages
 from trundle.launch.reports.result import Result
 from trundle.launch.reports.saved import launch_of, read_run
-from trundle.launch.reports.trust import Setting, rig_kind, setting_of
+from trundle.launch.reports.trust import Setting, setting_of
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.files import write_atomically
 from trundle.robot.errors import InputError
@@ -39,20 +41,21 @@ def report(
     if not folders:
         raise InputError("there is no run to report on. Give one or more run folders.")
     _check_same_rig(folders)
-    path = Path(out) if out else folders[0] / (REPORT if len(folders) == 1 else COMPARISON)
+    path = as_path(out) or folders[0] / (REPORT if len(folders) == 1 else COMPARISON)
     _check_replaceable(path)
-    saved = [read_run(folder, rig_kind(folder), say) for folder in folders]
-    pages = Pages(saved, lambda run: setting_of(run.folder, trust), say, trials)
+    setting = cache(partial(setting_of, trust=trust))
+    saved = [read_run(folder, setting(folders[0]).rig, say) for folder in folders]
+    pages = Pages(saved, setting, say, trials)
     write_atomically(path, pages.page(saved[0]))
     return path
 
 
 def write_each(launch: Launch, folders: Sequence[Path], say: Callable[[str], None]) -> None:
     """Give each run that `launch` has just made its page, with the others as further seeds."""
-    fast = Launch(launch.file, controller=launch.controller)
+    fast = replace(launch, backend="fast", port=None, realtime=False, gui=False)
     config = configure(fast, saved=folders[0] / run_folder.LAUNCH)
     saved = [read_run(folder, config.rig, say) for folder in folders]
-    pages = Pages(saved, lambda run: Setting(config.rig, config, []), say)
+    pages = Pages(saved, lambda folder: Setting(config.rig, config, []), say)
     for run in saved:
         if run.trained and pages.curve:
             write_atomically(run.folder / run_folder.CURVE, pages.curve)
@@ -60,7 +63,7 @@ def write_each(launch: Launch, folders: Sequence[Path], say: Callable[[str], Non
 
 
 def _folder(run: Result | str | Path) -> Path:
-    path = run.run_dir if isinstance(run, Result) else Path(run)
+    path = run.run_dir if isinstance(run, Result) else as_path(run)
     if path is None:
         raise InputError("that run wrote no folder. Run it again without out=None.")
     return path.parent if os.path.isfile(path) else path  # Such as the policy that train printed.

@@ -11,13 +11,14 @@ from trundle.launch.loop.tally import Goal, columns
 from trundle.launch.reports.result import Estimate, Result, outcomes_of
 from trundle.launch.reports.rollout import stage
 
-CPU_S = {"hand-coded": 0.4, "random": 0.15}  # For each controller, where the rig has it.
+CPU_S = {"hand-coded": 0.3, "heuristic": 0.2, "random": 0.25}  # For each that the rig has.
+LEAST_TRIALS = 2  # One gives no standard error.
 SEED = 0
 
 
 class Baseline(NamedTuple):
     name: str
-    score: Estimate | None  # None if no trial ended in time.
+    score: Estimate | None  # None if too few trials ended in time.
     trials: int | None  # None if it is exact.
 
 
@@ -37,7 +38,8 @@ def _quick(config: Config, cpu_s: float) -> Baseline:
     rig = config.rig
     counts = stage(config, SEED).play(rig.scored_trials, cpu_s)
     outcomes = outcomes_of(rig.outcomes, columns(counts, rig.measures), last_cut_short=False)
-    return Baseline(config.controller.name, outcomes.get("score"), counts.trials())
+    score = outcomes.get("score") if counts.trials() >= LEAST_TRIALS else None
+    return Baseline(config.controller.name, score, counts.trials())
 
 
 def _thorough(config: Config, trials: int) -> Baseline:

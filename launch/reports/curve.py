@@ -13,10 +13,10 @@ from trundle.launch.reports.saved import SavedRun
 from trundle.launch.rigs.rig import Outcome
 from trundle.robot.arrays import Floats
 
-MOST_POINTS = 100
+MOST_POINTS = 60
 MOST_NAMED = 12  # Groups in the legend. The page's table has them all.
 BAND_PERCENTILES = 10, 90
-DASHES = {"exact optimum": "-", "hand-coded": "--", "random": ":"}
+DASHES = {"exact optimum": "-", "random": ":"}
 
 
 def draw_curve(
@@ -26,7 +26,7 @@ def draw_curve(
         return
     figure.set_layout_engine("none")  # Fixed margins take half the time.
     figure.set_size_inches(10, 4)
-    axes = figure.subplots(gridspec_kw={"left": 0.08, "right": 0.78, "bottom": 0.13, "top": 0.97})
+    axes = figure.subplots(gridspec_kw={"left": 0.08, "right": 0.77, "bottom": 0.13, "top": 0.97})
     for group in groups:
         _draw_group(axes, group, score, named=len(groups) <= MOST_NAMED)
     if any(group.score(score.unit) for group in groups):
@@ -34,7 +34,7 @@ def draw_curve(
     for name, estimate, _ in baselines:
         if estimate:
             mean, error, _ = estimate
-            axes.axhline(mean, color=INK, linestyle=DASHES[name], linewidth=1, label=name)
+            axes.axhline(mean, color=INK, linestyle=DASHES.get(name, "--"), linewidth=1, label=name)
             if error:
                 axes.axhspan(mean - error, mean + error, color=GREY, alpha=0.15, linewidth=0)
     low, high = axes.dataLim.intervaly
@@ -78,7 +78,7 @@ def _draw_group(axes: Axes, group: Group, score: Outcome, named: bool) -> None:
     if not runs:
         return
     ends, means = curves(runs, score)
-    label = group.label + f", {len(runs)} runs" * (len(runs) > 1) if named else None
+    label = group.label + f"\nmean of {len(runs)} runs" * (len(runs) > 1) if named else None
     marker = "." if len(ends) <= 30 else None
     axes.plot(ends, means.mean(axis=0), marker=marker, color=group.colour, linewidth=2, label=label)
     if len(runs) > 1:

@@ -4,6 +4,7 @@ import warnings
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import tomli_w
@@ -19,6 +20,7 @@ from trundle.launch.reports.reels import Reel, frame_s
 from trundle.launch.reports.saved import SavedRun
 from trundle.launch.reports.sections import Sections
 from trundle.launch.reports.trust import Setting
+from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage import run_folder
 from trundle.robot.errors import TrundleError
 
@@ -33,14 +35,14 @@ class Pages:
     def __init__(
         self,
         runs: Sequence[SavedRun],
-        setting_of: Callable[[SavedRun], Setting],
+        setting_of: Callable[[Path], Setting],
         say: Callable[[str], None],
         trials: int | None = None,
     ) -> None:
         self._runs, self._setting_of, self._say = runs, setting_of, say
         self._groups = groups = grouped(runs)
         self._group_of = {run.folder: group for group in groups for run in group.runs}
-        self._settings = {runs[0].folder: (setting := setting_of(runs[0]))}
+        setting = self._setting(runs[0])
         self._score = score = setting.rig.outcomes[0]
         self._notes: list[str] = []
         config = setting.config
@@ -68,6 +70,7 @@ class Pages:
             groups=self._groups,
             group=self._group_of[run.folder],
             score=self._score,
+            trained_elsewhere=_trained_elsewhere(setting.rig),
             band=BAND_PERCENTILES,
             baselines=self._baselines,
             curve=self.curve,
@@ -85,10 +88,7 @@ class Pages:
         return html.encode(errors="replace")  # A folder's name may not be valid Unicode.
 
     def _setting(self, run: SavedRun) -> Setting:
-        first = self._group_of[run.folder].runs[0]
-        if first.folder not in self._settings:
-            self._settings[first.folder] = self._setting_of(first)
-        return self._settings[first.folder]
+        return self._setting_of(self._group_of[run.folder].runs[0].folder)
 
     def _sections(self, run: SavedRun) -> Sections | None:
         _, config, withheld = self._setting(run)
@@ -111,6 +111,11 @@ class Pages:
             self._notes.append(f"The report lacks its {part}: {cause}")
             self._say(self._notes[-1])
             return None
+
+
+def _trained_elsewhere(rig: Rig | type[Rig]) -> bool:
+    kind = rig if isinstance(rig, type) else type(rig)
+    return kind.training_model is not Rig.training_model
 
 
 def _player(setting: Setting, reels: Sequence[Reel]) -> dict[str, Any] | None:

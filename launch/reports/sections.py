@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from trundle.launch.config.config import Config
+from trundle.launch.config.config import Config, configure
 from trundle.launch.reports import logged
 from trundle.launch.reports.charts import chart
 from trundle.launch.reports.reels import Frame, Reel, film, frames_wanted
-from trundle.launch.reports.rollout import stage
+from trundle.launch.reports.rollout import Stage, stage
 from trundle.launch.reports.saved import SavedRun, checkpoint_of
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.policy import Policy, learned_by, load_policy
@@ -71,7 +71,7 @@ class Sections:
     @cached_property
     def _learner(self) -> Agent | None:
         """Return the agent as training left it, memories and all, if it has learned anything."""
-        agent = stage(self._config, 0).agent
+        agent = self._stage(self._policy).agent
         if not (self._policy and learned_by(agent.controller)):
             return None
         if checkpoint := checkpoint_of(self._run.folder, self._say):
@@ -84,5 +84,8 @@ class Sections:
         return load_policy(path) if os.path.isfile(path) else None
 
     def _frames(self, policy: Policy | None) -> list[Frame]:
-        set_up = stage(self._config, self._run.summary.seed or 0, policy)
-        return film(set_up, frames_wanted(self._config.rig), REEL_CPU_S)
+        return film(self._stage(policy), frames_wanted(self._config.rig), REEL_CPU_S)
+
+    def _stage(self, policy: Policy | None) -> Stage:
+        config = configure(self._config.launch, policy, self._run.folder / run_folder.LAUNCH)
+        return stage(config, self._run.summary.seed or 0, policy)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
+from trundle.launch.config.rigs import find_rig
+from trundle.launch.config.tables import GYM
 from trundle.launch.reports.saved import launch_of
-from trundle.launch.rigs import rig_named
 from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage import run_folder
-
-OUTSIDE = "gym:"  # Begins the name of an outside environment, and imports nothing by itself.
+from trundle.robot.errors import InputError
 
 
 class Setting(NamedTuple):
@@ -24,23 +24,21 @@ class Setting(NamedTuple):
 
 def setting_of(folder: Path, trust: bool) -> Setting:
     table, path = launch_of(folder), folder / run_folder.LAUNCH
-    named = [] if trust else list(_code_in(table | {"rig": _rig(table).removeprefix(OUTSIDE)}))
+    rig_name = str(table.pop("rig", ""))
+    if not trust and ":" in rig_name.removeprefix(GYM):
+        raise InputError(
+            f"{folder} needs the rig {rig_name}, and a run folder alone never imports code. "
+            "If you trust that code, add --trust."
+        )
+    named = [] if trust else list(_code_in(table))
     if not named:
         config = configure(Launch(path))
         return Setting(config.rig, config, [])
-    kind = rig_kind(folder)
-    if named == list(_code_in(table.get("controller"))) and not _rig(table).startswith(OUTSIDE):
-        config = configure(Launch(path, controller=next(iter(kind.controllers))))
-        return Setting(config.rig, config, named)
-    return Setting(kind, None, named)
-
-
-def rig_kind(folder: Path) -> type[Rig]:
-    return rig_named(_rig(launch_of(folder)).partition(":")[0].lower())
-
-
-def _rig(table: dict[str, Any]) -> str:
-    return str(table.get("rig", ""))
+    _, kind = find_rig(rig_name, folder, ())
+    if named != list(_code_in(table.get("controller"))):
+        return Setting(kind, None, named)
+    config = configure(Launch(path, controller=next(iter(kind.controllers))))
+    return Setting(config.rig, config, named)
 
 
 def _code_in(value: object) -> Iterator[str]:

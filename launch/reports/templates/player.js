@@ -30,13 +30,13 @@ function draw(canvas, frame, marks) {
 function bars({ values, action }) {
   if (!values || values.length !== actions.length || values.length > MOST_BARS) return [];
   const known = values.filter((value) => value !== null);
-  const low = Math.min(0, ...known), span = Math.max(0, ...known) - low || 1;
+  const low = Math.min(...known), span = Math.max(...known) - low || 1;
   return values.flatMap((value, n) => {
     const [name, bar, number] = ["span", "i", "span"].map((tag) => document.createElement(tag));
     name.textContent = actions[n];
     bar.className = actions[n] === action ? "taken" : "";
     bar.style.width = `${value === null ? 0 : 2 + (98 * (value - low)) / span}%`;
-    number.textContent = value ?? "none";
+    number.textContent = value ?? "–";
     return [name, bar, number];
   });
 }
