@@ -1,7 +1,7 @@
 """What a rig may offer to draw. One that offers nothing still gets its curves and its table."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -13,12 +13,16 @@ from trundle.launch.pictures.sketch import Sketch
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from trundle.launch.rigs.rig import Outcome
     from trundle.launch.wiring.agent import Agent
 
 MOST_COLUMNS, MOST_LABELS = 500, 24
 
 
 class Pictures:
+    # What the learning curve follows, where the score says nothing in training, as in self-play.
+    progress: ClassVar["Outcome | None"] = None
+
     def __init__(self, rig: Any) -> None:
         self.rig = rig
 

@@ -11,6 +11,7 @@ from trundle.launch.config.config import configure
 from trundle.launch.config.launch import Launch
 from trundle.launch.loop.operator import Operator
 from trundle.launch.reports.automatic import REPORT
+from trundle.launch.reports.baselines import save_baselines
 from trundle.launch.reports.page import Pages
 from trundle.launch.reports.result import Result
 from trundle.launch.reports.saved import launch_of, read_run
@@ -47,6 +48,8 @@ def report(
     saved = [read_run(folder, setting(folders[0]).rig, say) for folder in folders]
     pages = Pages(saved, setting, say, trials)
     write_atomically(path, pages.page(saved[0]))
+    if trials and pages.baselines and not out:
+        save_baselines(folders[0], pages.baselines)
     return path
 
 
@@ -57,6 +60,7 @@ def write_each(launch: Launch, folders: Sequence[Path], say: Callable[[str], Non
     saved = [read_run(folder, config.rig, say) for folder in folders]
     pages = Pages(saved, lambda folder: Setting(config.rig, config, []), say)
     for run in saved:
+        save_baselines(run.folder, pages.baselines)
         if run.trained and pages.curve:
             write_atomically(run.folder / run_folder.CURVE, pages.curve)
         write_atomically(run.folder / REPORT, pages.page(run))

@@ -1,7 +1,10 @@
 """What a learner is measured against, in the fast model with the run's own settings."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
 
 from trundle.launch.config.config import Chosen, Config
 from trundle.launch.loop.job import Job
@@ -10,10 +13,12 @@ from trundle.launch.loop.perform import perform
 from trundle.launch.loop.tally import Goal, columns
 from trundle.launch.reports.result import Estimate, Result, outcomes_of
 from trundle.launch.reports.rollout import stage
+from trundle.launch.storage.files import write_atomically
 
 CPU_S = {"hand-coded": 0.3, "heuristic": 0.2, "random": 0.25}  # For each that the rig has.
 LEAST_TRIALS = 2  # One gives no standard error.
 SEED = 0
+FILE = "baselines.json"
 
 
 class Baseline(NamedTuple):
@@ -22,7 +27,7 @@ class Baseline(NamedTuple):
     trials: int | None  # None if it is exact.
 
 
-def baselines(config: Config, trials: int | None) -> list[Baseline]:
+def measure(config: Config, trials: int | None) -> list[Baseline]:
     """Score `trials` trials of each or, without compiling, as many as fit in a moment."""
     rig, found = config.rig, []
     if (best := rig.exact_scores().get("best_score")) is not None:
@@ -32,6 +37,18 @@ def baselines(config: Config, trials: int | None) -> list[Baseline]:
             theirs = replace(config, controller=Chosen(name, recipe, recipe.settings()))
             found.append(_thorough(theirs, trials) if trials else _quick(theirs, cpu_s))
     return found
+
+
+def save_baselines(folder: Path, baselines: list[Baseline]) -> None:
+    write_atomically(folder / FILE, TypeAdapter(list[Baseline]).dump_json(baselines))
+
+
+def saved_baselines(folder: Path) -> list[Baseline] | None:
+    """Return what an earlier report measured, unless that has to be measured again."""
+    try:
+        return TypeAdapter(list[Baseline]).validate_json((folder / FILE).read_bytes())
+    except (OSError, ValidationError):
+        return None
 
 
 def _quick(config: Config, cpu_s: float) -> Baseline:

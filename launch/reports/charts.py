@@ -33,5 +33,5 @@ def chart(draw: Callable[[Figure], None]) -> bytes | None:
         if not figure.axes:
             return None
         picture = io.BytesIO()
-        figure.savefig(picture, format="png", dpi=DPI)
+        figure.savefig(picture, format="png", dpi=DPI, pil_kwargs={"compress_level": 3})
     return picture.getvalue()

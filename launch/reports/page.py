@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import tomli_w
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from trundle.launch.reports.baselines import baselines
+from trundle.launch.reports.baselines import measure, saved_baselines
 from trundle.launch.reports.charts import chart
-from trundle.launch.reports.curve import BAND_PERCENTILES, draw_curve
+from trundle.launch.reports.curves import BAND_PERCENTILES, draw_curve
 from trundle.launch.reports.groups import grouped
 from trundle.launch.reports.logged import ends_of
 from trundle.launch.reports.packing import packed
@@ -43,13 +43,16 @@ class Pages:
         self._groups = groups = grouped(runs)
         self._group_of = {run.folder: group for group in groups for run in group.runs}
         setting = self._setting(runs[0])
-        self._score = score = setting.rig.outcomes[0]
+        self._score = setting.rig.outcomes[0]
+        progress = setting.rig.pictures.progress if runs[0].trained else None
+        self._followed = followed = progress or self._score
         self._notes: list[str] = []
         config = setting.config
-        measured = config and self._tried("baselines", lambda: baselines(config, trials))
-        self._baselines = marks = measured or []
+        kept = None if trials else saved_baselines(runs[0].folder)
+        found = kept or (config and self._tried("baselines", lambda: measure(config, trials)))
+        self.baselines = marks = found or []
         self.curve = self._tried(
-            "curve", lambda: chart(lambda figure: draw_curve(figure, groups, marks, score))
+            "curve", lambda: chart(lambda figure: draw_curve(figure, groups, marks, followed))
         )
         self._shared_notes = self._notes
 
@@ -71,8 +74,9 @@ class Pages:
             group=self._group_of[run.folder],
             score=self._score,
             trained_elsewhere=_trained_elsewhere(setting.rig),
+            followed=self._followed,
             band=BAND_PERCENTILES,
-            baselines=self._baselines,
+            baselines=self.baselines,
             curve=self.curve,
             player=self._tried("replay", lambda: _player(setting, reels or [])),
             learned=learned,
