@@ -143,11 +143,21 @@ class _Native:
             return method(_borrow(box.part), *args)
 
         def first_call(*args: Any) -> Any:
-            compiled = partial(_compile(call, name, self._box_type, numba.typeof(args)), self._box)
-            setattr(self, name, lambda *args: compiled(args))
-            return compiled(args)
+            dispatcher = _compile(call, name, self._box_type, numba.typeof(args))
+            setattr(self, name, bound := _bound(dispatcher, self._box, args))
+            return bound(*args)
 
         return first_call
+
+
+def _bound(dispatcher: Any, box: Any, args: tuple[Any, ...]) -> Callable[..., Any]:
+    """Skip numba's check of types where they are sure. It takes twice as long as the call."""
+    (compiled,) = (result.entry_point for result in dispatcher.overloads.values())
+    if not args:
+        return partial(compiled, box, ())
+    if len(args) == 1 and type(args[0]) is int:
+        return lambda arg: (compiled if type(arg) is int else dispatcher)(box, (arg,))
+    return lambda *args: dispatcher(box, args)
 
 
 @structref.register
