@@ -1,6 +1,7 @@
 """Shared by all tests: an empty working folder, the command line, and a Pioneer on a pty."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -13,6 +14,7 @@ from trundle.launch.cli import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
+os.environ["TRUNDLE_NO_REPORT"] = "1"  # A report takes a second. Those who test it undo this.
 
 
 @pytest.fixture(autouse=True)

@@ -30,12 +30,12 @@ from trundle.launch.cli.options import (
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.tables import assignments
 from trundle.launch.loop.signals import Interrupted, Signals
+from trundle.launch.reports.automatic import report_on
 from trundle.robot.errors import InputError, TrundleError
 
 app = typer.Typer(
     help="Small robots that learn by trial and error, in simulation and on a serial cable.",
     no_args_is_help=True,
-    add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
@@ -98,7 +98,7 @@ def run(
 
 for _group in (reports, sweeps, replaying, playing, reference, workshop, calibration):
     for _command in _group.COMMANDS:
-        app.command()(_command)
+        app.command(_command.__name__.removesuffix("_"))(_command)
 
 
 def _for_each_seed(
@@ -118,6 +118,7 @@ def _for_each_seed(
         from trundle.launch.cli.terminal import Terminal
 
         terminal = Terminal(yes, as_json)
+        options["report"] = seeds == 1
         try:
             for offset in range(seeds):
                 seed = (first or 0) + offset if offset else first
@@ -125,11 +126,14 @@ def _for_each_seed(
                     getattr(api, command)(launch, seed=seed, operator=terminal, **options)
         finally:
             terminal.conclude()
+            if seeds > 1:  # Each seed's report shows the spread over them all.
+                with redirect_stdout(sys.stderr):
+                    report_on(launch, terminal.run_dirs, terminal.say)
 
 
 def main() -> None:
     try:
         with Signals():
-            app()
+            app(prog_name="trundle")
     except (TrundleError, Interrupted) as error:
         leave(error)

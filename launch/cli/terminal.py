@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 from threading import Thread
 
 import numpy as np
@@ -17,6 +18,7 @@ from rich.text import Text
 
 from trundle.launch.cli.keyboard import Keyboard
 from trundle.launch.loop.operator import Operator, Status
+from trundle.launch.reports import automatic
 from trundle.launch.reports.result import Result, estimate
 from trundle.robot.errors import InputError
 
@@ -37,6 +39,7 @@ class Terminal(Operator):
         self._console = _Console(stderr=True, markup=False, highlight=False, emoji=False)
         self._summaries: list[dict[str, object]] = []
         self._scores: list[float] = []
+        self.run_dirs: list[Path | None] = []
         self._unit = ""
         self._running = False
         self._pause: Callable[[], None] | None = None
@@ -97,6 +100,7 @@ class Terminal(Operator):
 
     def finished(self, result: Result) -> None:
         self._summaries.append(result.summary())
+        self.run_dirs.append(result.run_dir)
         if result.score is not None:
             self._scores.append(result.score)
             self._unit = result.outcomes["score"].unit
@@ -162,4 +166,6 @@ def _described(result: Result) -> str:
         lines.append(f"  policy  {result.policy}")
     elif result.run_dir:
         lines.append(f"  run     {result.run_dir}")
+    if result.run_dir and automatic.wanted():
+        lines.append(f"  report  {result.run_dir / automatic.REPORT}")
     return "\n".join(lines)
