@@ -65,7 +65,7 @@ def _mend(text: str, error: ValueError) -> str:
     at = re.search(r"at line (\d+), column (\d+)", str(error))
     line = text.split("\n")[int(at[1]) - 1 if at else -1]
     read_so_far = line[: int(at[2])] if at else line
-    if "\\" in read_so_far:
+    if "\\" in read_so_far + line.partition("#")[0]:
         return backslashes.remedy(line.strip()[:200])
     found = [comma for comma in commas.COMMA.finditer(line) if comma.start() < len(read_so_far)]
     return commas.remedy(found[-1][0]) if found else "Mend it there."

@@ -36,7 +36,7 @@ class GymRig(Rig):
 
     def __init__(self, body: Settings, world: Settings) -> None:
         super().__init__(body, world)
-        with closing(self._made()) as env:
+        with closing(self._made(tried=False)) as env:
             try:
                 self.actions = tuple(map(str, actions_of(env.action_space)))
                 self._axes = list(axes_of(env.observation_space))
@@ -54,21 +54,22 @@ class GymRig(Rig):
         return self._decision_s
 
     def model(self, rng: np.random.Generator) -> GymWorld:
-        return GymWorld(self._made(), rng)
+        return GymWorld(self._made(tried=True), rng)
 
     def meaning(self) -> dict[str, Any]:
         bounds = [f"{axis.low:g} to {axis.high:g}" for axis in self._axes]
         return {"environment": self.spec.id, "observations": bounds, "actions": list(self.actions)}
 
-    def _made(self) -> gymnasium.Env[Any, Any]:
-        """Make the environment and try it, since many notice a bad argument only at reset."""
+    def _made(self, tried: bool) -> gymnasium.Env[Any, Any]:
+        """Make the environment. If `tried`, reset it too: many notice a bad argument only then."""
         given = self.world.model_dump(exclude_unset=True)
         arguments = {self.spellings[key]: value for key, value in given.items()}
         try:
             env = gymnasium.make(self.spec, -1, disable_env_checker=True, **arguments)
             if isinstance(env.unwrapped, RigEnv) and env.unwrapped.config.launch.on_hardware:
                 raise InputError("it is a real robot. Train its launch file, with --port.")
-            env.reset(seed=0)
+            if tried:
+                env.reset(seed=0)
         except InputError as error:
             raise self._unfit(error) from None
         except Exception as error:  # Other people's code, which may raise anything.

@@ -45,12 +45,13 @@ def actions(spaces: Spaces, rig: Rig) -> Actions:
     if spaces.controls:
         return _continuous(np.array(spaces.controls, float), rig)
     count = spaces.game.moves if spaces.game else len(rig.actions)
+    numbers = {number: number for number in range(count)}
 
     def checked(action: Any) -> int:
-        # The usual cases first: the full check takes as long as a cart-pole's whole step.
-        if type(action) in (int, np.int64) and 0 <= (number := int(action)) < count:
-            return number
-        return checked_action(action, count)
+        try:  # Quickly, since the full check takes longer than a cart-pole's step.
+            return numbers[action]
+        except (KeyError, TypeError):
+            return checked_action(action, count)
 
     return Actions(Discrete(count), checked)
 
