@@ -68,7 +68,11 @@ def _mend(text: str, error: ValueError) -> str:
     if "\\" in read_so_far + line.partition("#")[0]:
         return backslashes.remedy(line.strip()[:200])
     found = [comma for comma in commas.COMMA.finditer(line) if comma.start() < len(read_so_far)]
-    return commas.remedy(found[-1][0]) if found else "Mend it there."
+    if found:
+        return commas.remedy(found[-1][0])
+    if "\N{NO-BREAK SPACE}" in read_so_far:
+        return "That is a no-break space, as web pages have. Type an ordinary one."
+    return f"Mend the line {line.strip()[:80]!r}." if at else "Mend it there."
 
 
 def parse(text: str, source: str) -> Table:

@@ -105,6 +105,11 @@ def test_a_backslash_is_named(read, line):
         read(line)
 
 
+def test_a_space_that_cannot_be_seen_is_named():
+    with pytest.raises(InputError, match="no-break space"):
+        from_file("robot.force_n\N{NO-BREAK SPACE}= 2")
+
+
 def test_text_may_have_lines_and_tabs():
     assert tables.parse(r'a = "S..\n.#.G\n.\t+1"', "mine") == {"a": "S..\n.#.G\n.\t+1"}
 
