@@ -10,6 +10,10 @@ class Device:
     def disable(self) -> None:
         """Stop and unpower the motors. Raise if the device does not confirm it."""
 
+    def ping(self) -> None:
+        """With the motors off, ask for an answer and await it. This renews `round_trip_s`."""
+        self.disable()
+
     def close(self) -> None:
         """Let go of the port or the simulator."""
 
