@@ -15,7 +15,7 @@ from trundle.controllers.games.backgammon.features import (
 from trundle.controllers.games.backgammon.task import BAR, HOME, OFF, OTHER, OWN, Board, Turn
 from trundle.controllers.learning.exploration import one_of
 from trundle.robot.arrays import constant
-from trundle.robot.kernel import kernel, part
+from trundle.robot.kernel import kernel, large_kernel, part
 from trundle.robot.settings import Settings
 
 # What holding each place is worth, in pips: most for the heart of a prime, then for an anchor.
@@ -29,19 +29,26 @@ class Heuristic(NamedTuple):
     """Hits, makes points and primes, and leaves few shots. In a race it hurries home."""
 
     def act(self, turn: Turn, explore: bool) -> int:
-        fighting, best, best_merit = in_contact(turn.board), 0, -np.inf
+        best, best_merit = 0, -np.inf
         for play in range(len(turn.afterstates)):
-            board = turn.afterstates[play]
-            merit = _progress_pips(board) + (_position_pips(board) if fighting else 0.0)
+            merit = _merit_pips(turn.board, turn.afterstates[play])
             if merit > best_merit:
                 best, best_merit = play, merit
         return best
+
+    def appraise(self, turn: Turn, explore: bool) -> tuple[list[float], str]:
+        return [_merit_pips(turn.board, after) for after in turn.afterstates], "merit"
 
     def learn(self, transition: Transition[Turn, int]) -> None:
         pass
 
     def end_trial(self, ending: Ending) -> None:
         pass
+
+
+@large_kernel
+def _merit_pips(board: Board, afterstate: Board) -> float:
+    return _progress_pips(afterstate) + (_position_pips(afterstate) if in_contact(board) else 0.0)
 
 
 @kernel
@@ -69,6 +76,9 @@ class RandomPlayer(NamedTuple):
 
     def act(self, turn: Turn, explore: bool) -> int:
         return one_of(len(turn.afterstates), self.rng)
+
+    def appraise(self, turn: Turn, explore: bool) -> tuple[None, str]:
+        return None, "it chooses at random"
 
     def learn(self, transition: Transition[Turn, int]) -> None:
         pass

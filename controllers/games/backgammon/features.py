@@ -6,7 +6,7 @@ from trundle.robot.kernel import kernel, large_kernel
 POINTS = (1 << BAR) - 2  # 1 to 24.
 
 
-@kernel
+@large_kernel
 def pips(board: Board, side: int) -> int:
     """Return how far the side has yet to move."""
     total = 0
@@ -15,7 +15,7 @@ def pips(board: Board, side: int) -> int:
     return total
 
 
-@kernel
+@large_kernel
 def in_contact(board: Board) -> bool:
     """Say whether any checkers have yet to pass each other. If not, the game is a race."""
     rear = other_rear = OFF
@@ -25,7 +25,7 @@ def in_contact(board: Board) -> bool:
     return rear + other_rear > BAR
 
 
-@kernel
+@large_kernel
 def home_points(board: Board, side: int) -> int:
     """Return how many points of its home board the side holds."""
     held = 0
@@ -34,7 +34,7 @@ def home_points(board: Board, side: int) -> int:
     return held
 
 
-@kernel
+@large_kernel
 def prime(board: Board, side: int) -> int:
     """Return the length of the side's longest wall of held points."""
     longest = length = 0

@@ -94,6 +94,13 @@ class Network(NamedTuple):
             for unit in range(len(steps)):
                 self.hidden_weights[index, unit] += amount * steps[unit]
 
+    def hidden_slope(self) -> float:
+        """Return the hidden units' mean derivative, at the board that was last judged."""
+        total = ZERO
+        for output in self.hidden:
+            total += output * (ONE - output)
+        return float(total) / len(self.hidden)
+
     def forward(self, terms: int) -> Chances:
         hidden, weights = self.hidden, self.output_weights
         self.add_inputs(terms, hidden)

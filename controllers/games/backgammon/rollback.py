@@ -1,51 +1,41 @@
-"""Notices that the network has diverged, and puts back weights from before it did."""
+"""Notices that the network has diverged, and puts back the weights from before it did."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from trundle.controllers.games.backgammon.inputs import ScratchSingles
 from trundle.controllers.games.backgammon.network import Network, Singles
-from trundle.robot.arrays import Ints
+from trundle.controllers.games.backgammon.task import PLACES, Board
+from trundle.robot.arrays import Role
 from trundle.robot.errors import InputError
 from trundle.robot.kernel import kernel, part
 
-# Sigmoids never overflow: they saturate, and learning dies. So look for size, not only for NaN.
-LARGEST_WEIGHT = np.float32(100)
-KEPT_GAMES = 1000
+LEAST_SLOPE = 1e-6  # A sound network's is about 0.01.
 
 
 @part
 class Rollback(NamedTuple):
-    """Keeps a copy of the weights that is at most `KEPT_GAMES` old."""
+    """Sigmoid units do not overflow when they diverge. They saturate, and learning dies."""
 
-    good_hidden_weights: Singles
-    good_output_weights: Singles
-    age_games: Ints
+    even: Annotated[Board, Role.SCRATCH]  # A position whose result nobody could be sure of.
+    hidden_weights: ScratchSingles
+    output_weights: ScratchSingles
 
-    def prepare(self, network: Network) -> None:
-        """Call this before the weights change."""
-        if self.age_games[0] == 0:
-            _copy(network.hidden_weights, self.good_hidden_weights)
-            _copy(network.output_weights, self.good_output_weights)
-        self.age_games[0] = (self.age_games[0] + 1) % KEPT_GAMES
+    def keep(self, network: Network) -> None:
+        _copy(network.hidden_weights, self.hidden_weights)
+        _copy(network.output_weights, self.output_weights)
 
     def check(self, network: Network) -> None:
-        if _runaways(network.hidden_weights) + _runaways(network.output_weights):
-            _copy(self.good_hidden_weights, network.hidden_weights)
-            _copy(self.good_output_weights, network.output_weights)
+        """Unless the network can still learn, go back to the weights that were kept, and stop."""
+        win = network.chances(self.even, 0)[0].win
+        if not win * (1 - win) * network.hidden_slope() > LEAST_SLOPE:  # Also true of NaN.
+            _copy(self.hidden_weights, network.hidden_weights)
+            _copy(self.output_weights, network.output_weights)
             raise InputError(
                 "the network diverged, so training has stopped, and the policy holds its last "
                 "good weights. Lower controller.alpha, and go on with --from or --resume."
             )
-
-
-@kernel
-def _runaways(weights: Singles) -> int:
-    count = 0
-    for row in range(weights.shape[0]):
-        for unit in range(weights.shape[1]):
-            count += not abs(weights[row, unit]) <= LARGEST_WEIGHT
-    return count
 
 
 @kernel
@@ -56,5 +46,5 @@ def _copy(source: Singles, target: Singles) -> None:
 
 
 def rollback(network: Network) -> Rollback:
-    weights = network.hidden_weights, network.output_weights
-    return Rollback(np.zeros_like(weights[0]), np.zeros_like(weights[1]), np.zeros(1, np.int64))
+    even = np.array(2 * [np.bincount(5 * [6, 8, 13], minlength=PLACES)], np.int8)
+    return Rollback(even, network.hidden_weights.copy(), network.output_weights.copy())

@@ -9,15 +9,15 @@ from trundle.controllers.contract import Ending, Problem, Recipe, Transition
 from trundle.controllers.games.backgammon.network import Chances, Network, network
 from trundle.controllers.games.backgammon.rollback import Rollback, rollback
 from trundle.controllers.games.backgammon.task import CHECKERS, OFF, OWN, PLACES, Board, Turn
-from trundle.robot.arrays import Ints, LearnedInts
+from trundle.robot.arrays import Floats, Ints, LearnedInts
 from trundle.robot.kernel import part
 from trundle.robot.settings import Settings
 
-MOST_TURNS = 500  # A game that lasts longer is learned from in pieces.
+MOST_TURNS = 1000  # Of a longer game, only the end is learned from.
 
 
 class TDSettings(Settings):
-    hidden_units: int = Field(80, ge=1, le=4096)
+    hidden_units: int = Field(80, ge=1, le=400)
     features: bool = False  # Add pips, shots, primes, home points and contact to the 198 inputs.
     alpha: float = Field(0.5, gt=0, le=1e9)  # The learning rate at the start.
     half_rate_games: float = Field(50_000, ge=1)  # After n times as many, it is alpha / (1 + n).
@@ -39,9 +39,10 @@ class TDGammon(NamedTuple):
     half_rate_games: float
     trace_decay: float
     games: LearnedInts
-    turns: Ints  # How many of this game's turns are in the two arrays below.
+    turns: Ints  # Of the game under way, which the two rings below hold.
     afterstates: Board
     players: Ints
+    last_reward: Floats
 
     def act(self, turn: Turn, explore: bool) -> int:
         if len(turn.afterstates) == 1:
@@ -62,38 +63,41 @@ class TDGammon(NamedTuple):
         return [chances.equity() for chances in judged], "equity"
 
     def learn(self, transition: Transition[Turn, int]) -> None:
-        turn, afterstate = self.turns[0], transition.before.afterstates[transition.action]
+        slot, afterstate = (
+            self.turns[0] % MOST_TURNS,
+            transition.before.afterstates[transition.action],
+        )
         for side in range(2):
             for place in range(PLACES):
-                self.afterstates[turn, side, place] = afterstate[side, place]
-        self.players[turn] = transition.before.player
+                self.afterstates[slot, side, place] = afterstate[side, place]
+        self.players[slot], self.last_reward[0] = transition.before.player, transition.reward
         self.turns[0] += 1
-        if transition.failed or self.turns[0] == MOST_TURNS:
-            self.look_back(transition.failed, transition.reward)
 
     def end_trial(self, ending: Ending) -> None:
-        if self.turns[0]:
-            self.look_back(False, 0.0)
+        turns, self.turns[0] = int(self.turns[0]), 0
+        if turns:
+            self.rollback.keep(self.network)
+            self.look_back(turns - 1, ending == Ending.FAILED)
+            self.rollback.check(self.network)
+            self.games[0] += ending == Ending.FAILED
 
-    def look_back(self, over: bool, points: float) -> None:
+    def look_back(self, last: int, over: bool) -> None:
         """Move each afterstate's value Y towards its return, G = (1 - lambda) Y' + lambda G'.
 
         The last return is the result or, in a game that is not over, the network's own estimate.
         """
-        last, self.turns[0] = int(self.turns[0]) - 1, 0
         rate = self.alpha / (1 + int(self.games[0]) / self.half_rate_games)
+        points = float(self.last_reward[0])
         returns = Chances(1.0 * (points > 0), 1.0 * (points > 1), 1.0 * (points < -1))
-        self.rollback.prepare(self.network)
-        for turn in range(last, -1, -1):
-            values, terms = self.network.chances(self.afterstates[turn], int(self.players[turn]))
+        for turn in range(last, max(last - MOST_TURNS, -1), -1):
+            player = int(self.players[turn % MOST_TURNS])
+            values, terms = self.network.chances(self.afterstates[turn % MOST_TURNS], player)
             if turn == last and not over:
                 returns = values
             self.network.descend(values, terms, returns, rate)
             returns = values.blended(returns, self.trace_decay)
-            if turn and self.players[turn - 1] != self.players[turn]:
+            if self.players[(turn - 1) % MOST_TURNS] != player:
                 returns = returns.for_opponent()
-        self.rollback.check(self.network)
-        self.games[0] += over
 
 
 def _build(problem: Problem, rng: np.random.Generator, settings: TDSettings) -> TDGammon:
@@ -108,6 +112,7 @@ def _build(problem: Problem, rng: np.random.Generator, settings: TDSettings) -> 
         turns=np.zeros(1, np.int64),
         afterstates=np.zeros((MOST_TURNS, 2, PLACES), np.int8),
         players=np.zeros(MOST_TURNS, np.int64),
+        last_reward=np.zeros(1),
     )
 
 

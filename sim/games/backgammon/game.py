@@ -88,16 +88,14 @@ class Game(NamedTuple):
         afterstates = self.plays.afterstates()
         if not 0 <= action < len(afterstates):
             raise InputError("that is not a legal play. Give an index into the afterstates.")
-        after = afterstates[action]
-        if points_won(after):
-            copy_board(after, self.board)
-            self.offer(0, 0)
-            return
-        for place in range(PLACES):
-            self.board[MOVER, place] = after[OTHER, place]
-            self.board[OTHER, place] = after[MOVER, place]
-        self.turn[PLAYER] = 1 - self.turn[PLAYER]
-        self.offer(self.die(), self.die())
+        board, first_die, second_die = self.board, 0, 0
+        copy_board(afterstates[action], board)
+        if not points_won(board):
+            for place in range(PLACES):
+                board[MOVER, place], board[OTHER, place] = board[OTHER, place], board[MOVER, place]
+            self.turn[PLAYER] = 1 - self.turn[PLAYER]
+            first_die, second_die = self.die(), self.die()
+        self.offer(first_die, second_die)
 
     def offer(self, first_die: int, second_die: int) -> None:
         self.turn[FIRST_DIE], self.turn[SECOND_DIE] = first_die, second_die
