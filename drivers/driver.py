@@ -18,6 +18,8 @@ class Driver(NamedTuple):
     # What a guardian writes to stop the wheels, leaving the session open for the next `drive`.
     # Empty if the firmware stops by itself in time.
     stop_bytes: bytes = b""
+    # The part of `world.delay_s` that the driver and its emulator have by themselves.
+    lag_s: float = 0.0
 
 
 def installed(rig: str) -> dict[str, EntryPoint]:

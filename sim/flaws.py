@@ -13,10 +13,12 @@ from trundle.robot.settings import Settings
 class Flaws(Settings):
     """The part of `[world]` that every robot has. A flaw's default is to be absent."""
 
-    # From a command to the reading that shows it, beyond the period that it takes anyway.
     delay_s: Annotated[Ranged, within(0, 1)] = 0
-    jitter_s: Annotated[Ranged, within(0, 0.5)] = 0  # Each command is later still, by up to this.
-    motor_gain: Annotated[Ranged, within(0, 3)] = 1  # What a motor gives, over what it is asked.
+    """From a command to the reading that shows it, beyond the period that it takes anyway."""
+    jitter_s: Annotated[Ranged, within(0, 0.5)] = 0
+    """Each command is later still, by a time drawn from 0 up to this."""
+    motor_gain: Annotated[Ranged, within(0, 3)] = 1
+    """What a motor gives, over what it is asked for."""
 
     @property
     def longest_delay_s(self) -> float:
@@ -40,9 +42,14 @@ def motor_output(asked: float, gain: float, dead_band: float) -> float:
 
 
 @kernel
+def clamped(value: float, most: float) -> float:
+    return max(-most, min(value, most))
+
+
+@kernel
 def in_steps(value: float, step: float) -> float:
     """Return what an encoder shows of a value. With a step of 0 it shows all."""
-    return float(step * np.rint(value / step)) if step else value
+    return float(step * np.rint(value / step)) if step else float(value)
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from trundle.robot.arrays import Floats
+from trundle.robot.arrays import Floats, Ints
 from trundle.robot.errors import InputError
 from trundle.robot.kernel import part
 from trundle.robot.pusher import Body
@@ -26,7 +26,9 @@ class Floor(NamedTuple):
     laid_at: Floats  # Each box's x and y at the start of the trial.
     seen_at: Floats  # The same at the last `track`.
     path_m: Floats
+    laid_out: Ints  # 1 once it has been, until `put_back`.
     rng: np.random.Generator
+    resets_each_trial: bool
     boxes: int
     half_length_m: float
     half_width_m: float
@@ -34,13 +36,19 @@ class Floor(NamedTuple):
     robot_reach_m: float
 
     def lay_out(self) -> None:
-        """Put the boxes and the robot in random places, clear of each other."""
-        while not self.try_layout():  # `plan` has made sure that a try often succeeds.
-            pass
+        """Begin a trial: in random places, clear of each other, or where the last one ended."""
+        if self.resets_each_trial or not self.laid_out[0]:
+            while not self.try_layout():  # `plan` has made sure that a try often succeeds.
+                pass
+            self.laid_out[0] = 1
         for box in range(self.boxes):
             for axis in (X, Y):
                 self.laid_at[box, axis] = self.seen_at[box, axis] = self.rects[box, axis]
         self.path_m[0] = 0.0
+
+    def put_back(self) -> None:
+        """Have the next trial begin from a fresh layout, as a person would."""
+        self.laid_out[0] = 0
 
     def track(self) -> None:
         """Add what the boxes moved since the last call to their path."""
@@ -127,7 +135,9 @@ def _empty_floor(room: Room, body: Body, rng: np.random.Generator) -> Floor:
         laid_at=np.zeros((room.boxes, 2)),
         seen_at=np.zeros((room.boxes, 2)),
         path_m=np.zeros(1),
+        laid_out=np.zeros(1, np.int64),
         rng=rng,
+        resets_each_trial=room.resets == "each-trial",
         boxes=room.boxes,
         half_length_m=length_m / 2,
         half_width_m=width_m / 2,

@@ -27,6 +27,7 @@ def _driver(
     device: type[ArduinoDevice],
     wiring: Callable[..., Wiring],
     delay_s: float,
+    lag_s: float,
 ) -> Driver:
     def emulate(simulated: Any, body: Any, settings: Any, rng: np.random.Generator) -> Board:
         built = settings.as_built()
@@ -34,11 +35,14 @@ def _driver(
         board.faults = settings.emulator.faults()
         return board
 
-    return Driver(settings_type, device.connect, emulate, SAMPLE_PERIOD_MS[rig] / 1000, delay_s)
+    period_s = SAMPLE_PERIOD_MS[rig] / 1000
+    return Driver(settings_type, device.connect, emulate, period_s, delay_s, lag_s=lag_s)
 
 
-PUSHER = _driver(Rig.PUSHER, PusherSettings, ArduinoBase, PusherWiring, delay_s=0.5)
-STUMPY = _driver(Rig.STUMPY, StumpySettings, ArduinoCrawler, StumpyWiring, delay_s=0.02)
-CARTPOLE = _driver(Rig.CARTPOLE, CartPoleSettings, ArduinoCart, CartPoleWiring, delay_s=0.0)
+PUSHER = _driver(Rig.PUSHER, PusherSettings, ArduinoBase, PusherWiring, delay_s=0.5, lag_s=0.02)
+STUMPY = _driver(Rig.STUMPY, StumpySettings, ArduinoCrawler, StumpyWiring, delay_s=0.02, lag_s=0.02)
+CARTPOLE = _driver(
+    Rig.CARTPOLE, CartPoleSettings, ArduinoCart, CartPoleWiring, delay_s=0.0, lag_s=0.035
+)
 
 __all__ = ["CARTPOLE", "PUSHER", "STUMPY", "Board"]

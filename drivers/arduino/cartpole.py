@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from trundle.drivers.arduino.device import ArduinoDevice, clamped
 from trundle.drivers.arduino.link import Link
-from trundle.drivers.arduino.protocol import OFF, STOP_MS
+from trundle.drivers.arduino.protocol import OFF, SAMPLE_PERIOD_MS, STOP_MS, Rig
 from trundle.drivers.arduino.settings import CartPoleSettings
 from trundle.robot.cartpole import Body, Cart, State
 from trundle.robot.errors import InputError, RobotFault
+from trundle.robot.ranges import middle
 
 # With fewer, a velocity is mostly encoder steps, and a fitted model takes that noise for damping.
 SLOPE_SAMPLES = 12
+SMOOTHING_S = (SLOPE_SAMPLES - 1) / 2 * SAMPLE_PERIOD_MS[Rig.CARTPOLE] / 1000  # A velocity's age.
 LEFT_SWITCH, RIGHT_SWITCH = 1, 2
 SWITCH_REACH_M = 0.1  # A switch that reads as pressed further from its end than this is faulty.
 LEAST_HEADWAY_M, HEADWAY_S = 0.01, 1.0
@@ -35,7 +37,7 @@ class ArduinoCart(ArduinoDevice, Cart):
         self._m_per_count = cart_sign / settings.counts_per_m
         self._rad_per_count = pole_sign * math.tau / settings.counts_per_turn
         # Braked by its own motor, the cart goes on for this long at its last speed.
-        mass_kg = body.cart_mass_kg + body.pole_mass_kg
+        mass_kg = middle(body.cart_mass_kg) + middle(body.pole_mass_kg)
         self._coast_s = mass_kg * settings.free_speed_m_per_s / settings.stall_force_n
         self._origin_m, self._origin_rad = 0.0, math.pi
         self._zeroed_in_session = 0
@@ -76,6 +78,9 @@ class ArduinoCart(ArduinoDevice, Cart):
             if abs(self._state().position_m) < CENTRED_SHARE * self._settings.travel_m:
                 return
             yield "The cart was moved off the middle. Let go: it is going back."
+
+    def health(self) -> dict[str, float]:
+        return super().health() | {"smoothing_s": SMOOTHING_S}
 
     def _state(self) -> State:
         cart, pole = self.link.now.counts

@@ -20,13 +20,17 @@ Strength = Annotated[float, Field(ge=0, le=2)]
 class EmulatorSettings(LineSettings):
     """The robot that `--port emulator` stands for."""
 
-    built: dict[str, Any] = Field({})  # Keys of `[serial]` in which it differs from the section.
+    built: dict[str, Any] = Field({})
+    """Keys of `[serial]` in which the emulated robot differs."""
 
 
 class ArduinoSettings(Settings):
     board: Literal["uno", "nano", "mega"] = "uno"
+    """The board that the sketch is written for."""
     name: str = Field("trundle", pattern=rf"^[A-Za-z0-9_-]{{1,{NAME_BYTES}}}$")
+    """The name that the board answers with, to tell robots apart."""
     emulator: EmulatorSettings = EmulatorSettings()
+    """The robot that `--port emulator` stands for."""
 
     @model_validator(mode="after")
     def _check_built(self) -> Self:
@@ -42,18 +46,27 @@ class ArduinoSettings(Settings):
 
 
 class EmulatedPusher(EmulatorSettings):
-    motor_strengths: tuple[Strength, Strength] = (1, 0.97)  # No two motors are alike.
+    motor_strengths: tuple[Strength, Strength] = (1, 0.97)
+    """The speed of the left motor and the right, against the stated one."""
 
 
 class PusherSettings(ArduinoSettings):
     max_duty: int = Field(FULL_DUTY, ge=1, le=FULL_DUTY)
-    track_m: float = Field(0.2, ge=0.03, le=2)  # Between the wheels, as it acts in a turn.
-    full_speed_m_per_s: float = Field(0.5, ge=0.02, le=5)  # Of a wheel, at a duty of 255.
-    start_duty: int = Field(30, ge=0, lt=FULL_DUTY)  # Below this a wheel does not turn.
+    """The board's own cap on a motor's duty, out of 255."""
+    track_m: float = Field(0.2, ge=0.03, le=2)
+    """The distance between the wheels, as it acts in a turn."""
+    full_speed_m_per_s: float = Field(0.5, ge=0.02, le=5)
+    """A wheel's speed at a duty of 255."""
+    start_duty: int = Field(30, ge=0, lt=FULL_DUTY)
+    """Below this duty a wheel does not turn."""
     counts_per_m: float = Field(5000, ge=100, le=100_000)
-    motor_signs: tuple[Sign, Sign] = (1, 1)  # Left, right.
+    """The encoder's edges in a metre."""
+    motor_signs: tuple[Sign, Sign] = (1, 1)
+    """Left and right: -1 for a motor that runs backwards."""
     encoder_signs: tuple[Sign, Sign] = (1, 1)
+    """Left and right: -1 for an encoder that counts backwards."""
     emulator: EmulatedPusher = EmulatedPusher()
+    """The robot that `--port emulator` stands for."""
 
     def duty(self, speed_m_per_s: float) -> float:
         """Return the duty at which a free wheel runs at this speed."""
@@ -68,10 +81,14 @@ class PusherSettings(ArduinoSettings):
 
 
 class StumpySettings(ArduinoSettings):
-    zero_us: tuple[float, float] = (1350, 2400)  # Shoulder, elbow: the pulse at an angle of 0.
-    us_per_deg: tuple[float, float] = (10, 10)  # Negative for a servo that turns the other way.
+    zero_us: tuple[float, float] = (1350, 2400)
+    """Shoulder and elbow: the pulse at an angle of 0."""
+    us_per_deg: tuple[float, float] = (10, 10)
+    """Shoulder and elbow: the pulse for each degree, negative if it lowers the joint."""
     counts_per_turn: int = Field(2400, ge=16, le=20_000)
+    """The encoder's edges in a turn of the wheel."""
     encoder_sign: Sign = 1
+    """-1 for an encoder that counts backwards."""
 
     @field_validator("us_per_deg")
     @classmethod
@@ -96,20 +113,30 @@ class StumpySettings(ArduinoSettings):
 
 class EmulatedCartPole(EmulatorSettings):
     motor_sign: Sign = 1
+    """-1 for a motor that is wired backwards."""
 
 
 class CartPoleSettings(ArduinoSettings):
     """The motor has no sign here: the board's limit switches need a positive duty to go right."""
 
     max_duty: int = Field(FULL_DUTY, ge=1, le=FULL_DUTY)
-    stall_force_n: float = Field(9, gt=0, le=10_000)  # On a held cart, at a duty of 255.
-    free_speed_m_per_s: float = Field(1.6, gt=0, le=20)  # At which that force has fallen to 0.
-    travel_m: float = Field(0.8, ge=0.1, le=10)  # Of the cart, from one limit switch to the other.
+    """The board's own cap on a motor's duty, out of 255."""
+    stall_force_n: float = Field(9, gt=0, le=10_000)
+    """The force on a held cart, at a duty of 255."""
+    free_speed_m_per_s: float = Field(1.6, gt=0, le=20)
+    """The speed at which that force has fallen to 0."""
+    travel_m: float = Field(0.8, ge=0.1, le=10)
+    """The cart's travel, from one limit switch to the other."""
     counts_per_m: float = Field(3872, ge=100, le=100_000)
-    counts_per_turn: int = Field(2400, ge=100, le=20_000)  # Of the pole.
+    """The encoder's edges in a metre."""
+    counts_per_turn: int = Field(2400, ge=100, le=20_000)
+    """The encoder's edges in a turn of the pole."""
     centring_duty: int = Field(60, ge=1, le=FULL_DUTY)
-    encoder_signs: tuple[Sign, Sign] = (1, 1)  # Cart, pole.
+    """The duty at which the cart creeps between trials."""
+    encoder_signs: tuple[Sign, Sign] = (1, 1)
+    """Cart and pole: -1 for an encoder that counts backwards."""
     emulator: EmulatedCartPole = EmulatedCartPole()
+    """The robot that `--port emulator` stands for."""
 
     def duty(self, force_n: float, velocity_m_per_s: float) -> float:
         """Return the duty that gives this force, over and above the motor's back EMF."""

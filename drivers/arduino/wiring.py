@@ -87,6 +87,8 @@ class SimulatedCart(Protocol):
 
     def state(self) -> cartpole.State: ...
 
+    def true_state(self) -> cartpole.State: ...
+
     def place(self, state: cartpole.State) -> None: ...
 
 
@@ -113,18 +115,19 @@ class CartPoleWiring(Wiring):
         cart.place(cartpole.State(rng.uniform(-0.25, 0.25) * settings.travel_m, 0, math.pi, 0))
 
     def run(self, board: Board, mean_outputs: tuple[float, float]) -> None:
-        settings, before = self._settings, self._cart.state()
+        settings, before = self._settings, self._cart.true_state()
         power = settings.emulator.motor_sign * mean_outputs[0] / FULL_DUTY
         drag = before.velocity_m_per_s / settings.free_speed_m_per_s
         self._cart.push(settings.stall_force_n * (power - drag))
-        free = self._cart.state()
+        free = self._cart.true_state()
         state = self._handled(board, before.angle_rad, self._within_end_stops(free))
         if state != free:
             self._cart.place(state)
         cart_sign, pole_sign = settings.encoder_signs
-        turns = (state.angle_rad - math.pi) / math.tau
+        sensed = self._cart.state()
+        turns = (sensed.angle_rad - math.pi) / math.tau
         board.counts = [
-            cart_sign * round(state.position_m * settings.counts_per_m),
+            cart_sign * round(sensed.position_m * settings.counts_per_m),
             pole_sign * round(turns * settings.counts_per_turn),
         ]
         end_m = settings.travel_m / 2

@@ -8,7 +8,13 @@ from trundle.drivers.create2.settings import Create2Settings
 from trundle.drivers.driver import Driver
 
 DRIVER = Driver(
-    Create2Settings, connect, emulate, FRAME_PERIOD_S, delay_s=0.15, stop_bytes=STOP_BYTES
+    Create2Settings,
+    connect,
+    emulate,
+    FRAME_PERIOD_S,
+    delay_s=0.15,
+    stop_bytes=STOP_BYTES,
+    lag_s=0.02,
 )
 
 __all__ = ["DRIVER", "Create2Emulator", "Create2Settings", "connect", "emulate"]

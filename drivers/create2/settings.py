@@ -13,12 +13,14 @@ from trundle.robot.settings import Settings
 class EmulatorSettings(LineSettings):
     """The robot that `--port emulator` stands for."""
 
-    mode_one_too_high: bool = False  # As some of the 600 series report it.
+    mode_one_too_high: bool = False
+    """Report each mode one too high, as some of the 600 series do."""
 
 
 class Create2Settings(Settings):
-    # What each light bumper reads, left to right, with one of your boxes 10 cm in front of it.
     signals_at_10_cm: tuple[Annotated[float, Field(gt=0, lt=BRIGHTEST)], ...] = Field(
         (TYPICAL_SIGNAL,) * len(LIGHTS), min_length=len(LIGHTS), max_length=len(LIGHTS)
     )
+    """What each light bumper reads, left to right, with one of your boxes 10 cm in front of it."""
     emulator: EmulatorSettings = EmulatorSettings()
+    """The robot that `--port emulator` stands for."""

@@ -1,6 +1,7 @@
 """The ways in which the line to an emulated device can fail."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -15,6 +16,7 @@ class Faults:
     drop_share: float = 0.0  # Of the bursts in each direction: lost whole.
     corrupt_share: float = 0.0  # Likewise: one byte is dropped, inserted or changed.
     delay_s: float = 0.0  # Added in each direction.
+    jitter_s: float = 0.0  # What the host sends is later still, by up to this.
     deaf: bool = False  # What the host sends is lost.
     mute: bool = False  # What the device sends is lost.
     frozen: bool = False  # The device is not run, and what the host sends queues up for it.
@@ -30,11 +32,18 @@ class Faults:
 
 
 class LineSettings(Settings):
-    """The faults that a launch file can set. Each `[serial.emulator]` section extends this."""
+    """What a launch file can say of any emulator. Each `[serial.emulator]` section extends this."""
 
     drop_share: float = Field(0, ge=0, le=1)
+    """The share of frames that are lost, in each direction."""
     corrupt_share: float = Field(0, ge=0, le=1)
+    """The share of frames that have a damaged byte, in each direction."""
     delay_s: float = Field(0, ge=0, le=10)
+    """A delay in each direction, on top of `world.delay_s`."""
+    robot: dict[str, Any] = Field({})
+    """Keys of `[robot]` in which the emulated robot differs."""
+    world: dict[str, Any] = Field({})
+    """Keys of `[world]` in which the emulated robot differs."""
 
     def faults(self) -> Faults:
         return Faults(self.drop_share, self.corrupt_share, self.delay_s)

@@ -40,8 +40,10 @@ class EmulatedPort:
 
     def write(self, data: bytes) -> None:
         self._use()
-        if not self._emulator.faults.deaf:
-            self._send(self._to_device, Burst(self._clock.now_s(), data))
+        faults = self._emulator.faults
+        if not faults.deaf:
+            late_s = faults.jitter_s * self._rng.random() if faults.jitter_s else 0.0
+            self._send(self._to_device, Burst(self._clock.now_s(), data), late_s)
 
     def discard_unsent(self) -> None:
         self._use()
@@ -83,10 +85,10 @@ class EmulatedPort:
             if not (faults.mute or faults.unplugged):
                 self._send(self._to_host, burst)
 
-    def _send(self, wire: "_Wire", burst: Burst) -> None:
+    def _send(self, wire: "_Wire", burst: Burst, late_s: float = 0.0) -> None:
         faults = self._emulator.faults
         if self._baud == self._emulator.baud and (data := faults.spoiled(burst.data, self._rng)):
-            wire.send(Burst(burst.time_s, data), self._baud, faults.delay_s)
+            wire.send(Burst(burst.time_s, data), self._baud, faults.delay_s + late_s)
 
 
 class _Wire:

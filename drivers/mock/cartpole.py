@@ -15,15 +15,20 @@ class CartCue(Settings):
     """One scripted reading. It may hold NaN, as a broken sensor's would."""
 
     position_m: float = Field(0, allow_inf_nan=True)
+    """The cart's position."""
     velocity_m_per_s: float = Field(0, allow_inf_nan=True)
+    """The cart's velocity."""
     angle_rad: float = Field(0, allow_inf_nan=True)
+    """The pole's angle."""
     rate_rad_per_s: float = Field(0, allow_inf_nan=True)
+    """The pole's rate of turn."""
 
 
 class Script(Settings):
     """The `[mock]` section of a launch file."""
 
     cues: tuple[CartCue, ...] = Field((CartCue(),), min_length=1)
+    """The readings to give, in turn."""
 
 
 class MockCartPole(CartPoleRobot):

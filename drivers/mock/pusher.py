@@ -21,10 +21,14 @@ Range = Annotated[float, Field(ge=0, allow_inf_nan=True)]
 class Cue(Settings):
     """One scripted reading. Give the body's sonars as `gates` or as `ranges_m`, left to right."""
 
-    gates: str | None = Field(None, pattern=r"(?i)^[NF.]{1,8}$")  # NEAR, FAR or nothing.
+    gates: str | None = Field(None, pattern=r"(?i)^[NF.]{1,8}$")
+    """A letter for each sonar: N for NEAR, F for FAR, or a dot for nothing."""
     ranges_m: tuple[Range, ...] | None = Field(None, min_length=1, max_length=SONARS)
+    """A range for each sonar, in place of gates."""
     bump: bool = False
-    stuck: bool = False  # The wheels are blocked during the move that leads to this reading.
+    """Whether BUMP is on."""
+    stuck: bool = False
+    """The wheels are blocked during the move that leads to this reading."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -61,6 +65,7 @@ class Script(Settings):
     """The `[mock]` section of a launch file."""
 
     cues: tuple[Cue, ...] = Field((Cue(),), min_length=1)
+    """The readings to give, in turn."""
 
 
 class MockPusher(PusherRobot):

@@ -22,6 +22,7 @@ class StumpyScript(Settings):
     """The `[mock]` section of Stumpy's launch file."""
 
     travels_m: tuple[Travel, ...] = Field((0.0,), min_length=1)
+    """How far the wheel rolls in each move, in turn."""
 
 
 class MockStumpy(StumpyRobot):

@@ -14,6 +14,7 @@ DRIVER = Driver(
     EMULATOR_PERIOD_S,
     delay_s=0.5,
     stop_bytes=frame(encode_command(Command.STOP)),  # Its own watchdog takes 2 s.
+    lag_s=0.1,
 )
 
 __all__ = [

@@ -14,7 +14,9 @@ class EmulatorSettings(LineSettings):
     """The robot that `--port emulator` stands for."""
 
     model: str = "p3dx-sh"
+    """Which Pioneer it is."""
     bumpers: bool = True
+    """Whether it has front bumpers."""
 
     @field_validator("model")
     @classmethod
@@ -25,9 +27,12 @@ class EmulatorSettings(LineSettings):
 
 
 class PioneerSettings(Settings):
-    baud: int | None = None  # Without it, each of the robot's rates is tried.
-    trust_bumpers: bool = False  # For firmware too old to say whether bumpers are fitted.
+    baud: int | None = None
+    """The line's rate. Without it, each of the robot's rates is tried."""
+    trust_bumpers: bool = False
+    """Take bumpers to be fitted, where the firmware is too old to say."""
     emulator: EmulatorSettings = EmulatorSettings()
+    """The robot that `--port emulator` stands for."""
 
     @field_validator("baud")
     @classmethod

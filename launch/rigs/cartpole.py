@@ -16,7 +16,7 @@ from trundle.robot.cartpole import Body, Cart, CartPoleRobot, Push
 from trundle.robot.limits import Limits
 from trundle.sim.bullet.cartpole import BulletCart
 from trundle.sim.fast.cart import EulerCart
-from trundle.sim.fast.cartpole import CartPoleModel, cart_pole_model
+from trundle.sim.fast.cartpole import CartPoleModel, FlawedCartPole, cart_pole_model
 from trundle.sim.track import Track
 
 
@@ -38,7 +38,7 @@ class CartPoleRig(RobotRig):
         body: Body = self.body
         return body.period_s
 
-    def model(self, rng: np.random.Generator) -> CartPoleModel:
+    def model(self, rng: np.random.Generator) -> CartPoleModel | FlawedCartPole:
         return cart_pole_model(self.body, self.world, rng)
 
     def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletCart:
@@ -55,3 +55,6 @@ class CartPoleRig(RobotRig):
 
     def mock(self, script: Script, clock: Clock) -> MockCartPole:
         return MockCartPole(script.cues, self.body, clock)
+
+    def truth(self, scene: Any) -> dict[str, Any]:
+        return {name: float(value) for name, value in scene.true_state()._asdict().items()}

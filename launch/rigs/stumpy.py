@@ -13,7 +13,8 @@ from trundle.robot import Clock
 from trundle.robot.limits import Limits
 from trundle.robot.stumpy import Body, Crawler, Move, StumpyRobot
 from trundle.sim.bullet.stumpy import BulletStumpy
-from trundle.sim.fast.crawler import KinematicCrawler
+from trundle.sim.fast.crawler import PlanarCrawler
+from trundle.sim.fast.dragging import FlawedStumpy, flawed_stumpy
 from trundle.sim.fast.stumpy import KinematicStumpy, kinematic_stumpy
 from trundle.sim.fast.stumpy_gait import best_gait_m_per_move
 from trundle.sim.ground import Ground
@@ -43,14 +44,16 @@ class StumpyRig(RobotRig):
         gaps_deg = [*np.diff(body.shoulder_deg), *np.diff(body.elbow_deg)]
         return float(np.mean(gaps_deg)) / body.servo_deg_per_s + body.settle_s
 
-    def model(self, rng: np.random.Generator) -> KinematicStumpy:
+    def model(self, rng: np.random.Generator) -> KinematicStumpy | FlawedStumpy:
+        if self.world != Ground():
+            return flawed_stumpy(self.body, self.world, rng)
         return kinematic_stumpy(self.body, rng)
 
     def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletStumpy:
         return BulletStumpy(self.body, self.world, rng, gui=gui, **timing)
 
-    def stand_in(self, rng: np.random.Generator, period_s: float) -> KinematicCrawler:
-        return KinematicCrawler(self.body, rng, period_s)
+    def stand_in(self, rng: np.random.Generator, period_s: float) -> PlanarCrawler:
+        return PlanarCrawler(self.body, self.world, rng, period_s)
 
     def robot(
         self, device: Crawler, clock: Clock, scene: Any, limits: Limits | None
@@ -68,4 +71,6 @@ class StumpyRig(RobotRig):
 
     def exact_scores(self) -> dict[str, float]:
         model = self.model(np.random.default_rng(0))  # Where it starts does not matter.
+        if isinstance(model, FlawedStumpy):
+            return {}
         return {"best_score": SCORE.scale * best_gait_m_per_move(model.next_poses, model.travels_m)}

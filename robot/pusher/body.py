@@ -23,8 +23,11 @@ class Sonar(Settings):
     """Where one transducer sits. Without `x_m` and `y_m` it is on the rim."""
 
     angle_deg: float = Field(gt=-180, lt=180)
+    """Where it points, counter-clockwise from straight ahead."""
     x_m: float | None = Field(None, ge=-2, le=2)
+    """How far it is ahead of the axle."""
     y_m: float | None = Field(None, ge=-2, le=2)
+    """How far it is to the left of the middle."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -37,33 +40,55 @@ class Body(Settings):
     """The `[robot]` section of a box-pusher's launch file."""
 
     radius_m: float = Field(0.15, ge=0.03, le=1)
-    tail_m: float = Field(0, ge=0, le=1)  # The outline is a disc, drawn out backwards by this much.
+    """The radius of the robot's outline."""
+    tail_m: float = Field(0, ge=0, le=1)
+    """The outline is a disc, drawn out backwards by this much."""
     mass_kg: Annotated[Ranged, within(0.1, 200)] = 6
+    """The robot's mass. It matters only in PyBullet."""
     drive_force_n: float = Field(25, gt=0, le=2000)
+    """The push at which the wheels stall."""
 
     step_m: float = Field(0.12, ge=0.01, le=2)
+    """The length of a move forward."""
     speed_m_per_s: float = Field(0.24, ge=0.01, le=2)
+    """The top speed of a move forward."""
     acceleration_m_per_s2: float = Field(2.4, ge=0.05, le=20)
+    """How quickly that speed may rise."""
     turn_deg_per_s: float = Field(120, ge=5, le=360)
+    """The top speed of a turn."""
     turn_deg_per_s2: float = Field(1200, ge=10, le=3600)
+    """How quickly a turn's speed may rise."""
+    response_s: float = Field(0, ge=0, le=2)
+    """A move is steered to end in this time, if the base's is shorter. Raise it for a delay."""
 
-    encoders: bool = True  # Without them moves are timed, and STUCK comes from the ranges.
-    contact_limit_s: float = Field(4, gt=0, le=60)  # Without them: of driving with BUMP on.
+    encoders: bool = True
+    """Without them moves are timed, and STUCK comes from the ranges."""
+    contact_limit_s: float = Field(4, gt=0, le=60)
+    """Without encoders, driving for this long with BUMP on is STUCK."""
 
-    # A light sensor measures reflection. Its "range" is that of a box which would look as bright.
     sensor: Literal["sonar", "light"] = "sonar"
+    """A light sensor's range is that of a box which would look as bright."""
     sonars: tuple[Sonar, ...] = tuple(
         Sonar(angle_deg=angle) for angle in (105, 75, 30, 10, -10, -30, -75, -105)
     )
+    """One to eight range sensors, from left to right."""
     sonar_cone_deg: float = Field(20, ge=0, le=60)
-    sonar_min_m: float = Field(0, ge=0)  # Anything closer reads as this.
+    """The full width of a sensor's cone."""
+    sonar_min_m: float = Field(0, ge=0)
+    """Anything closer reads as this."""
     sonar_max_m: float = Field(5, gt=0, le=50)
+    """Anything further gives no echo."""
     near_m: float = Field(0.46, gt=0)
+    """A range under this is NEAR."""
     far_m: float = Field(0.76, gt=0)
+    """A range from near_m up to this is FAR."""
 
     bump: Literal["bumper", "sonar"] = "bumper"
-    bump_arc_deg: float = Field(60, gt=0, le=90)  # Of a bumper, either side of the heading.
-    bump_range_m: float = Field(0.05, gt=0)  # With bump = "sonar": for the middle sonars.
+    """What gives BUMP."""
+    bump_arc_deg: float = Field(60, gt=0, le=90)
+    """How far a bumper reaches, to either side of the heading."""
+    bump_range_m: float = Field(0.05, gt=0)
+    """Without a bumper, a middle sonar's range under this is BUMP."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -7,23 +7,9 @@ from typing import NamedTuple
 from trundle.robot.clock import Pacer
 from trundle.robot.errors import RobotFault
 from trundle.robot.limits import Limits, limited
-from trundle.robot.pusher.base import Base
+from trundle.robot.pusher.base import Base, Odometry
 from trundle.robot.pusher.body import Body
-
-STOP_TIMEOUT_S = 3.0
-
-
-class Axis(NamedTuple):
-    """How the base may move straight (in metres) or turn (in radians)."""
-
-    top_speed: float
-    acceleration: float
-    tolerance: float
-
-    def speed_for(self, remaining: float, response_s: float) -> float:
-        """Return the highest speed from which the base can still stop at the goal."""
-        braking = math.sqrt(self.acceleration * remaining)  # At half the rate, for a margin.
-        return min(self.top_speed, remaining / response_s, braking)
+from trundle.robot.pusher.steering import STOP_TIMEOUT_S, Axis, Headway, axes
 
 
 class Wheels:
@@ -37,9 +23,8 @@ class Wheels:
         self._pacer = pacer
         self._check = check
         self._lowest_battery_v = limits.battery_v if limits else 0.0
-        top_m_per_s = min(body.speed_m_per_s, limits.speed_m_per_s if limits else math.inf)
-        self._straight = Axis(top_m_per_s, body.acceleration_m_per_s2, 0.05 * body.step_m)
-        self._turning = Axis(*map(math.radians, (body.turn_deg_per_s, body.turn_deg_per_s2, 1.5)))
+        body = body.within(limits) if limits else body
+        self._straight, self._turning = axes(body, base.period_s, base.response_s)
         self.speeds = (0.0, 0.0)
         self.odometry = base.odometry()
 
@@ -77,50 +62,42 @@ class Wheels:
 
     def forward(self, distance_m: float) -> float:
         """Drive ahead and stop. Return the metres made."""
-        start_m = self.odometry.travel_m
-        return self._move(
-            self._straight, distance_m, self.tick, lambda: self.odometry.travel_m - start_m
-        )
+        return self._move(self._straight, _Move(self, self.odometry, 1, 0), distance_m)
 
     def turn(self, angle_rad: float) -> float:
         """Turn on the spot and stop. Return the radians made."""
-        start_rad, sign = self.odometry.heading_rad, math.copysign(1, angle_rad)
-        return sign * self._move(
-            self._turning,
-            abs(angle_rad),
-            lambda speed: self.tick(0.0, sign * speed),
-            lambda: sign * (self.odometry.heading_rad - start_rad),
-        )
+        sign = math.copysign(1, angle_rad)
+        return sign * self._move(self._turning, _Move(self, self.odometry, 0, sign), abs(angle_rad))
 
     def stop(self) -> None:
         """Command rest, and wait for it."""
-        period_s, delay_s = self._base.period_s, self._base.response_s / 2
-        for ticks in range(1, math.ceil(STOP_TIMEOUT_S / period_s) + 1):
-            self.tick()
-            # Until the base's delay has passed, its odometry is from before this call.
-            if ticks * period_s >= delay_s and not self.odometry.moving:
-                return
-        raise RobotFault(
-            f"the wheels still turn {STOP_TIMEOUT_S:g} s after a stop. "
-            "Switch the robot off, and check its motors and encoders."
-        )
+        if not self._straight.stop(_Move(self, self.odometry, 1, 0)):
+            raise RobotFault(
+                f"the wheels still turn {STOP_TIMEOUT_S:g} s after a stop. "
+                "Switch the robot off, and check its motors and encoders."
+            )
 
-    def _move(
-        self, axis: Axis, goal: float, drive: Callable[[float], None], made: Callable[[], float]
-    ) -> float:
-        """Go until the goal is near, or until the base falls far behind its setpoints."""
-        period_s, response_s = self._base.period_s, self._base.response_s
-        patience_s = response_s + period_s + axis.top_speed / axis.acceleration / 2
-        expected, mark, waited_s = 0.0, 0.0, 0.0
-        while (remaining := goal - made()) > axis.tolerance:
-            # A timed move does not creep up to its goal: on little power, motors do not turn.
-            speed = remaining / period_s if self._timed else axis.speed_for(remaining, response_s)
-            speed = min(speed, axis.top_speed)
-            drive(speed)
-            expected, waited_s = expected + speed * period_s, waited_s + period_s
-            if self._timed or self.odometry.interrupted or made() - mark >= expected / 10:
-                expected, mark, waited_s = 0.0, made(), 0.0
-            elif waited_s >= patience_s or self.odometry.stalled:
-                break
+    def _move(self, axis: Axis, move: "_Move", goal: float) -> float:
+        axis.steer(move, goal)
         self.stop()
-        return made()
+        return move.made()
+
+
+class _Move(NamedTuple):
+    """A `Motion` of the wheels."""
+
+    wheels: Wheels
+    start: Odometry
+    ahead: float  # Its direction: 1 and 0, or 0 and 1 or -1.
+    left: float
+
+    def tick(self, speed: float) -> Headway:
+        self.wheels.tick(self.ahead * speed, self.left * speed)
+        now = self.wheels.odometry
+        return Headway(self.made(), now.moving, now.stalled, now.interrupted)
+
+    def made(self) -> float:
+        now, start = self.wheels.odometry, self.start
+        if self.ahead:
+            return now.travel_m - start.travel_m
+        return self.left * (now.heading_rad - start.heading_rad)

@@ -6,10 +6,11 @@ axle and z is up from the floor, with the skid down.
 
 import math
 from itertools import pairwise, product
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from trundle.robot.kernel import part
 from trundle.robot.limits import Limits
 from trundle.robot.ranges import Ranged, within
 from trundle.robot.settings import Settings
@@ -21,21 +22,49 @@ Positions = Annotated[
 ]
 
 
+@part
+class Arm(NamedTuple):
+    shoulder_x_m: float
+    shoulder_z_m: float
+    upper_arm_m: float
+    forearm_m: float
+
+    def tip_m(self, angles: Angles) -> tuple[float, float]:
+        """Return the tip's x and z. Where z is negative, the tip lifts the skid instead."""
+        upper, fore = angles.shoulder_rad, angles.shoulder_rad + angles.elbow_rad
+        upper_m, fore_m = self.upper_arm_m, self.forearm_m
+        return (
+            self.shoulder_x_m + upper_m * math.cos(upper) + fore_m * math.cos(fore),
+            self.shoulder_z_m + upper_m * math.sin(upper) + fore_m * math.sin(fore),
+        )
+
+
 class Body(Settings):
     """The `[robot]` section of Stumpy's launch file."""
 
     mass_kg: Annotated[Ranged, within(0.05, 20)] = 0.4
+    """The robot's mass. It matters only in PyBullet."""
     wheel_radius_m: float = Field(0.0325, ge=0.005, le=0.5)
+    """The radius of the free wheels."""
     shoulder_x_m: float = Field(0.125, ge=0.02, le=1)
+    """How far the shoulder is ahead of the axle."""
     shoulder_z_m: float = Field(0.06, ge=0.01, le=1)
+    """How far the shoulder is above the floor."""
     upper_arm_m: float = Field(0.1, ge=0.01, le=1)
+    """From the shoulder to the elbow."""
     forearm_m: float = Field(0.08, ge=0.01, le=1)
+    """From the elbow to the tip."""
 
-    shoulder_deg: Positions = (-15, 0, 15, 30, 45)  # See `Angles` for their zeros.
+    shoulder_deg: Positions = (-15, 0, 15, 30, 45)
+    """The upper arm's positions, up from level."""
     elbow_deg: Positions = (-120, -105, -90, -75, -60)
+    """The forearm's positions, up from the line of the upper arm."""
     servo_deg_per_s: float = Field(75, ge=5, le=720)
+    """The speed at which a joint is led to its next position."""
     servo_torque_n_m: float = Field(0.4, gt=0, le=100)
-    settle_s: float = Field(0.1, ge=0.01, le=2)  # After each move, before the reading is taken.
+    """The torque at which a servo stalls. It matters only in PyBullet."""
+    settle_s: float = Field(0.1, ge=0.01, le=2)
+    """The wait after each move, before the reading is taken."""
 
     @field_validator("shoulder_deg", "elbow_deg")
     @classmethod
@@ -73,14 +102,11 @@ class Body(Settings):
     def nearest_pose(self, angles: Angles) -> Pose:
         return Pose(*map(_nearest, (self.shoulder_deg, self.elbow_deg), angles))
 
+    def arm(self) -> Arm:
+        return Arm(self.shoulder_x_m, self.shoulder_z_m, self.upper_arm_m, self.forearm_m)
+
     def tip_m(self, angles: Angles) -> tuple[float, float]:
-        """Return the tip's x and z. Where z is negative, the tip lifts the skid instead."""
-        upper, fore = angles.shoulder_rad, angles.shoulder_rad + angles.elbow_rad
-        upper_m, fore_m = self.upper_arm_m, self.forearm_m
-        return (
-            self.shoulder_x_m + upper_m * math.cos(upper) + fore_m * math.cos(fore),
-            self.shoulder_z_m + upper_m * math.sin(upper) + fore_m * math.sin(fore),
-        )
+        return self.arm().tip_m(angles)
 
     def within(self, limits: Limits) -> Self:
         """Return this body, with its tip no faster than the limits allow."""

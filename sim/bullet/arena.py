@@ -4,6 +4,7 @@ import math
 from enum import IntFlag
 
 from trundle.robot.arrays import Floats
+from trundle.robot.ranges import middle
 from trundle.sim.bullet.client import BASE_LINK, Client
 from trundle.sim.geometry import COS, HALF_X, HALF_Y, SIN, X, Y
 from trundle.sim.room import GRAVITY_M_PER_S2, Room
@@ -38,19 +39,29 @@ class Arena:
         self._client = client
         self._height_m = room.box_size_m / 4
         self.push_height_m = min(robot_radius_m, room.box_size_m) / 16
-        # Bullet multiplies the coefficients of two surfaces. So every upright face has the root of
-        # their friction, and the ground makes up the rest, which it could not do for a zero.
-        self.face_friction = math.sqrt(max(room.contact_friction, 1e-6))
-        self.ground_friction = room.floor_friction / self.face_friction
-
         client.setGravity(0, 0, -GRAVITY_M_PER_S2)
-        self._add_slab(
-            room, Layer.GROUND, SINK_M - self._height_m, self.ground_friction, GROUND_RGBA
-        )
+        self._ground = self._add_slab(room, Layer.GROUND, SINK_M - self._height_m, GROUND_RGBA)
         # A slippery lid just clear of the boxes, or a jam could squeeze a light one up and over.
-        self._add_slab(room, Layer.LID, self._height_m + self.push_height_m / 8, 0.0, UNSEEN_RGBA)
+        lid = self._add_slab(room, Layer.LID, self._height_m + self.push_height_m / 8, UNSEEN_RGBA)
+        client.set_friction(lid, BASE_LINK, 0.0)
         self._boxes = {self._add_box(room): rect for rect in rects[: room.boxes]}
         self.solids = {*self._boxes, *map(self._add_fixture, rects[room.boxes :])}
+
+    def set_friction(self, floor_friction: float, contact_friction: float) -> tuple[float, float]:
+        """Return the coefficients that this gives to upright faces, and to the ground.
+
+        Bullet multiplies those of two surfaces. So every face has the root of their friction, and
+        the ground makes up the rest, which it could not do for a zero.
+        """
+        face = math.sqrt(max(contact_friction, 1e-6))
+        for solid in self.solids:
+            self._client.set_friction(solid, BASE_LINK, face)
+        self._client.set_friction(self._ground, BASE_LINK, floor_friction / face)
+        return face, floor_friction / face
+
+    def weigh_boxes(self, mass_kg: float) -> None:
+        for box in self._boxes:
+            self._client.weigh(box, mass_kg)
 
     def is_box(self, solid: int) -> bool:
         return solid in self._boxes
@@ -66,13 +77,12 @@ class Arena:
             x, y, angle = self._client.planar_pose(box)
             rect[X], rect[Y], rect[COS], rect[SIN] = x, y, math.cos(angle), math.sin(angle)
 
-    def _add_slab(
-        self, room: Room, layer: Layer, level_m: float, friction: float, rgba: tuple[float, ...]
-    ) -> None:
+    def _add_slab(self, room: Room, layer: Layer, level_m: float, rgba: tuple[float, ...]) -> int:
         """Span the room with a slab that is as thick as a box, and begins at `level_m`."""
         slab = self._add_body(0.0, rgba, (room.length_m / 2, room.width_m / 2, self._height_m / 2))
-        self._client.set_surface(slab, BASE_LINK, friction, layer, Layer.BOX)
+        self._client.set_layers(slab, BASE_LINK, layer, Layer.BOX)
         self._client.place(slab, 0, 0, level_m + self.push_height_m, 0)
+        return slab
 
     def _add_fixture(self, rect: Floats) -> int:
         half_sizes_m = (rect[HALF_X], rect[HALF_Y], self._height_m / 2)
@@ -85,7 +95,7 @@ class Arena:
         half_m = room.box_size_m / 2
         hull = (half_m, half_m, (self._height_m - self.push_height_m) / 2)
         foot = (FOOT_PER_SIDE * half_m, FOOT_PER_SIDE * half_m, self._height_m / 2)
-        box = self._add_body(room.box_mass_kg, BOX_RGBA, hull, foot)
+        box = self._add_body(middle(room.box_mass_kg), BOX_RGBA, hull, foot)
         self._client.changeDynamics(box, BASE_LINK, linearDamping=0, angularDamping=0)
         self._make_solid(box, Layer.BOX)
         return box
@@ -108,7 +118,7 @@ class Arena:
         return body
 
     def _make_solid(self, body: int, layer: Layer) -> None:
-        self._client.set_surface(body, BASE_LINK, self.face_friction, layer, Layer.RAY | Layer.BOX)
+        self._client.set_layers(body, BASE_LINK, layer, Layer.RAY | Layer.BOX)
 
     def _place(self, solid: int, rect: Floats) -> None:
         angle_rad = math.atan2(rect[SIN], rect[COS])

@@ -2,31 +2,32 @@
 
 import numpy as np
 
-from trundle.robot.pusher import Base, Body, Echoes, Odometry
+from trundle.robot.pusher import Body, Echoes, Odometry
+from trundle.sim.base import TICK_S, SimulatedBase
 from trundle.sim.bullet.arena import Arena
 from trundle.sim.bullet.chassis import Chassis
 from trundle.sim.bullet.client import Client
 from trundle.sim.bullet.sonar import SonarRing
-from trundle.sim.echoes import flaws
+from trundle.sim.draws import draws
+from trundle.sim.echoes import echo_flaws
 from trundle.sim.floor import plan
-from trundle.sim.room import Room
+from trundle.sim.room import AT, Room
 
 LEAST_PHYSICS_HZ = 50
 
 
-class BulletBase(Base):
-    """A base and its `Scene`, with mass, force-limited wheels and friction."""
+class BulletBase(SimulatedBase):
+    """It has mass, force-limited wheels and friction."""
 
     def __init__(
         self,
         body: Body,
         room: Room,
         rng: np.random.Generator,
-        period_s: float = 0.1,
+        period_s: float = TICK_S,
         gui: bool = False,
     ) -> None:
-        self.period_s = self.response_s = period_s
-        self.floor = plan(room, body, rng)
+        super().__init__(body, room, plan(room, body, rng), draws(AT, room, body, rng), period_s)
         # No substep may carry the robot far into a box.
         longest_substep_m = min(body.radius_m, room.box_size_m) / 20
         least_hz = max(LEAST_PHYSICS_HZ, body.speed_m_per_s / longest_substep_m)
@@ -39,18 +40,9 @@ class BulletBase(Base):
         self.client.aim_camera(0.75 * max(room.length_m, room.width_m), pitch_deg=-65)
         self._arena = Arena(self.client, room, self.floor.rects, body.radius_m)
         self._chassis = Chassis(self.client, body, self._arena)
-        self._sonars = SonarRing(self.client, body, room, self._arena, flaws(room, rng))
+        self._sonars = SonarRing(self.client, body, room, self._arena, echo_flaws(body, self.draws))
         self._disabled = False
         self.lay_out()
-
-    def drive(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
-        if self._disabled:
-            speed_m_per_s = turn_rad_per_s = 0.0
-        self._chassis.drive(speed_m_per_s, turn_rad_per_s)
-        self.client.step()
-
-    def odometry(self) -> Odometry:
-        return self._chassis.odometry()
 
     def echoes(self) -> Echoes:
         pose = self._chassis.pose()
@@ -60,13 +52,22 @@ class BulletBase(Base):
         self._disabled = False
 
     def disable(self) -> None:
+        super().disable()
         self._disabled = True
 
     def close(self) -> None:
         self.client.close()
 
     def lay_out(self) -> None:
-        self.floor.lay_out()
+        super().lay_out()
+        drawn = self.draws.drawn.tolist()
+        if self.draws.vary:
+            self._arena.weigh_boxes(drawn[AT.box_mass_kg])
+            self._chassis.weigh(drawn[AT.mass_kg])
+        face, ground = self._arena.set_friction(
+            drawn[AT.floor_friction], drawn[AT.contact_friction]
+        )
+        self._chassis.set_friction(face, ground, drawn[AT.mass_kg])
         self.arrange()
 
     def arrange(self) -> None:
@@ -77,11 +78,20 @@ class BulletBase(Base):
 
     def track(self) -> None:
         self._locate()
-        self.floor.track()
+        super().track()
 
     def measures(self) -> tuple[float, float]:
         self._locate()
-        return self.floor.measures()
+        return super().measures()
+
+    def _roll(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
+        if self._disabled:
+            speed_m_per_s = turn_rad_per_s = 0.0
+        self._chassis.drive(speed_m_per_s, turn_rad_per_s)
+        self.client.step()
+
+    def _true_odometry(self) -> Odometry:
+        return self._chassis.odometry()
 
     def _locate(self) -> None:
         self._arena.locate_boxes()

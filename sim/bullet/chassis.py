@@ -4,6 +4,8 @@ import math
 
 from trundle.robot.pusher import Body, Odometry
 from trundle.robot.pusher.body import BUMPER_REACH_M
+from trundle.robot.ranges import middle
+from trundle.sim.base import HALF_TRACK_PER_RADIUS
 from trundle.sim.bullet.arena import Arena, Layer
 from trundle.sim.bullet.client import BASE_LINK, Client
 from trundle.sim.room import GRAVITY_M_PER_S2
@@ -21,23 +23,31 @@ class Chassis:
         self._radius_m = body.radius_m
         self._bump_arc_cos = math.cos(math.radians(body.bump_arc_deg))
         self._wheel_radius_m = body.radius_m / 4
-        self._half_track_m = body.radius_m * 0.8
+        self._half_track_m = body.radius_m * HALF_TRACK_PER_RADIUS
+        self._drive_force_n = body.drive_force_n
         self._torque_n_m = body.drive_force_n * self._wheel_radius_m
         self._height_m = arena.push_height_m
         self._rolled_m = (0.0, 0.0)  # By each wheel, before the last `place`.
 
         self._id, links = client.load("pusher.urdf", self._dimensions(body))
         self._wheels = (links["left_wheel"], links["right_wheel"])
-        grip = GRIP_PER_DRIVE_FORCE * body.drive_force_n / (body.mass_kg * GRAVITY_M_PER_S2)
-        for link, friction, meets in (
-            (BASE_LINK, arena.face_friction, Layer.BOX | Layer.FIXTURE),
-            (links["casters"], 0.0, Layer.GROUND),
-            *((wheel, grip / arena.ground_friction, Layer.GROUND) for wheel in self._wheels),
-        ):
-            client.set_surface(self._id, link, friction, Layer.ROBOT, meets)
+        client.set_layers(self._id, BASE_LINK, Layer.ROBOT, Layer.BOX | Layer.FIXTURE)
+        for link in (links["casters"], *self._wheels):
+            client.set_layers(self._id, link, Layer.ROBOT, Layer.GROUND)
+        client.set_friction(self._id, links["casters"], 0.0)
         # The shell hardly rubs up or down, or the solver would lean it on a box, which then drags
         # a tenth more. A zero here would take away its sideways friction too.
         client.changeDynamics(self._id, BASE_LINK, anisotropicFriction=(1, 1, 0.1))
+
+    def weigh(self, mass_kg: float) -> None:
+        self._client.weigh(self._id, mass_kg)
+
+    def set_friction(self, face: float, ground: float, mass_kg: float) -> None:
+        """Suit the shell and the tyres to the arena's coefficients."""
+        self._client.set_friction(self._id, BASE_LINK, face)
+        grip = GRIP_PER_DRIVE_FORCE * self._drive_force_n / (mass_kg * GRAVITY_M_PER_S2)
+        for wheel in self._wheels:
+            self._client.set_friction(self._id, wheel, grip / ground)
 
     def place(self, x_m: float, y_m: float, heading_rad: float) -> None:
         """Put the robot somewhere, at rest. Its odometry carries on from where it was."""
@@ -92,8 +102,9 @@ class Chassis:
         return rolled_m, max(abs(left[1]), abs(right[1])) * radius_m
 
     def _dimensions(self, body: Body) -> dict[str, float]:
-        part_mass_kg = body.mass_kg / 10  # Of each wheel with its motor, and of the casters.
-        shell_mass_kg = body.mass_kg - 3 * part_mass_kg
+        mass_kg = middle(body.mass_kg)
+        part_mass_kg = mass_kg / 10  # Of each wheel with its motor, and of the casters.
+        shell_mass_kg = mass_kg - 3 * part_mass_kg
         axle_z_m = self._wheel_radius_m - self._height_m
         return {
             "radius": body.radius_m,

@@ -52,8 +52,8 @@ class Client:
                 self.getCameraImage(1, 1, shadow=True, renderer=self.ER_BULLET_HARDWARE_OPENGL)
         self.time_s = 0.0
         self._filters: dict[tuple[int, int], tuple[int, int]] = {}
-        self._period_s = period_s
-        self._substeps = math.ceil(period_s * least_hz * (1 - 1e-9))  # Rounding adds no substep.
+        self._period_s, self._least_hz = period_s, least_hz
+        self._substeps, self._calls = self._steps_in(period_s), 1
         self.setPhysicsEngineParameter(
             fixedTimeStep=period_s, numSubSteps=self._substeps, deterministicOverlappingPairs=True
         )
@@ -81,9 +81,21 @@ class Client:
         self.run_motors(body, joints, [0.0] * len(joints), limit=0.0)
         return body, {self.getJointInfo(body, joint)[12].decode(): joint for joint in joints}
 
-    def set_surface(self, body: int, link: int, friction: float, group: int, meets: int) -> None:
-        """Set a link's share of a contact's friction, its collision group and those it meets."""
+    def set_friction(self, body: int, link: int, friction: float) -> None:
+        """Set a link's share of a contact's friction."""
         self.changeDynamics(body, link, lateralFriction=friction)
+
+    def weigh(self, body: int, mass_kg: float, links: Sequence[int] = ()) -> None:
+        """Scale a body, or some of its links, to this mass, spread as it was."""
+        links = links or range(BASE_LINK, self.getNumJoints(body))
+        dynamics = [self.getDynamicsInfo(body, link) for link in links]
+        scale = mass_kg / sum(link_kg for link_kg, *_ in dynamics)
+        for link, (link_kg, _, inertia, *_) in zip(links, dynamics, strict=True):
+            scaled = [scale * moment for moment in inertia]
+            self.changeDynamics(body, link, mass=scale * link_kg, localInertiaDiagonal=scaled)
+
+    def set_layers(self, body: int, link: int, group: int, meets: int) -> None:
+        """Set a link's collision group, and those that it meets."""
         self.setCollisionFilterGroupMask(body, link, group, meets)
         self._filters[body, link] = group, meets
 
@@ -116,8 +128,16 @@ class Client:
         """Look along y at the origin. Without a window, do nothing."""
         self.resetDebugVisualizerCamera(distance_m, 0, pitch_deg, (0, 0, 0))
 
+    def retime(self, period_s: float) -> None:
+        """Change what `step` advances by. Set the motors after this."""
+        if period_s != self._period_s:
+            # Bullet's own substeps would carry their rounding over to a period of another length.
+            self._period_s, self._substeps, self._calls = period_s, 1, self._steps_in(period_s)
+            self.setPhysicsEngineParameter(fixedTimeStep=period_s / self._calls, numSubSteps=0)
+
     def step(self) -> None:
-        self.stepSimulation()
+        for _ in range(self._calls):
+            self.stepSimulation()
         self.time_s += self._period_s
 
     def close(self) -> None:
@@ -125,6 +145,9 @@ class Client:
         with suppress(RobotFault), _muted(STDOUT):
             self.disconnect()
         self._id = NO_CLIENT  # PyBullet gives the number to the next simulation.
+
+    def _steps_in(self, period_s: float) -> int:
+        return math.ceil(period_s * self._least_hz * (1 - 1e-9))  # Rounding adds no step.
 
     def _bound(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*args: Any, **keywords: Any) -> Any:

@@ -8,16 +8,18 @@ import numpy as np
 from trundle.robot.pusher import Body
 from trundle.sim.bullet.arena import Arena, Layer
 from trundle.sim.bullet.client import Client
-from trundle.sim.echoes import Flaws
+from trundle.sim.echoes import EchoFlaws
 from trundle.sim.room import Room
 
 
 class SonarRing:
-    def __init__(self, client: Client, body: Body, room: Room, arena: Arena, flaws: Flaws) -> None:
+    def __init__(
+        self, client: Client, body: Body, room: Room, arena: Arena, flaws: EchoFlaws
+    ) -> None:
         self._flaws = flaws
         self._client = client
         self._height_m = arena.push_height_m
-        self._min_m, self._max_m = body.sonar_min_m, body.sonar_max_m
+        self._max_m = body.sonar_max_m
         box, wall = room.range_scales(body)
         self._scales = {solid: box if arena.is_box(solid) else wall for solid in arena.solids}
         reach_m = body.sonar_max_m / min(box, wall)
@@ -40,15 +42,15 @@ class SonarRing:
         hits = self._client.rayTestBatch(
             starts, ends, collisionFilterMask=Layer.BOX | Layer.FIXTURE
         )
-        hits_m = [self._echo_m(*ray) for ray in zip(hits, starts, ends, strict=True)]
+        least_facing = self._flaws.least_facing()
+        hits_m = [self._echo_m(least_facing, *ray) for ray in zip(hits, starts, ends, strict=True)]
         self._flaws.draw()
-        errors_m = self._flaws.errors_m.tolist()
-        nearest_m = (min(hits_m[3 * i : 3 * i + 3]) + errors_m[i] for i in range(len(hits) // 3))
-        return tuple(max(m, self._min_m) if m <= self._max_m else math.inf for m in nearest_m)
+        nearest_m = (max(min(hits_m[ray : ray + 3]), 0.0) for ray in range(0, len(hits), 3))
+        return tuple(self._flaws.range_m(i, m, self._max_m) for i, m in enumerate(nearest_m))
 
-    def _echo_m(self, hit: Any, start: list[float], end: list[float]) -> float:
+    def _echo_m(self, least_facing: float, hit: Any, start: list[float], end: list[float]) -> float:
         solid, _, share, _, normal = hit
         to_x, to_y = (end[0] - start[0]) / self._length_m, (end[1] - start[1]) / self._length_m
-        if solid < 0 or not self._flaws.echoes(to_x, to_y, normal[0], normal[1]):
+        if solid < 0 or abs(to_x * normal[0] + to_y * normal[1]) < least_facing:
             return math.inf
         return float((share * self._length_m - self._run_up_m) * self._scales[solid])

@@ -2,26 +2,27 @@
 
 import numpy as np
 
-from trundle.robot.cartpole import Body, Cart, Push, State
-from trundle.robot.cartpole.reading import NO_PUSH
-from trundle.sim.fast.cartpole import cart_pole_model
+from trundle.robot.cartpole import Body, State
+from trundle.sim.cart import SimulatedCart
+from trundle.sim.fast.cartpole import mechanics, typical_mechanics
 from trundle.sim.track import Track
 
 
-class EulerCart(Cart):
+class EulerCart(SimulatedCart):
     def __init__(self, body: Body, track: Track, rng: np.random.Generator, period_s: float) -> None:
-        self.period_s = period_s
-        self._model = cart_pole_model(body, track, rng)._replace(period_s=period_s)
+        super().__init__(body, track, rng, period_s)
+        self._mechanics = typical_mechanics(body, track)
+        self._state = State(0.0, 0.0, 0.0, 0.0)
 
-    def push(self, force_n: float) -> None:
-        self._model._replace(force_n=force_n).step(Push.RIGHT)
-
-    def state(self) -> State:
-        return State(*self._model.motion.tolist())
-
-    def stand_up(self) -> tuple[()]:
-        self._model.reset()
-        return ()
+    def true_state(self) -> State:
+        return self._state
 
     def place(self, state: State) -> None:
-        self._model.enter(state, NO_PUSH)
+        self._state = State(*map(float, state))
+
+    def advance(self, force_n: float, friction_n_m: float, duration_s: float) -> None:
+        self.place(self._mechanics.after(self._state, force_n, friction_n_m, duration_s))
+
+    def _weigh(self, cart_mass_kg: float, pole_mass_kg: float) -> None:
+        half_m, gravity_m_per_s2 = self._mechanics.half_length_m, self._mechanics.gravity_m_per_s2
+        self._mechanics = mechanics(cart_mass_kg, pole_mass_kg, half_m, gravity_m_per_s2)

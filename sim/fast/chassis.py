@@ -8,6 +8,7 @@ from trundle.robot.kernel import kernel, large_kernel, part
 from trundle.robot.pusher.body import BUMPER_REACH_M
 from trundle.sim.fast.contact import SLOP_M, Contacts
 from trundle.sim.geometry import distance_to, is_clear, is_within
+from trundle.sim.room import AT, GRAVITY_M_PER_S2
 
 TURN_SUBSTEP_RAD = 0.1
 TURN_KEPT_IN_A_SKID = 1 / 3  # As measured in PyBullet.
@@ -18,10 +19,11 @@ class Chassis(NamedTuple):
     """A disc on the axle and, if the robot has a tail, a second one behind it."""
 
     contacts: Contacts
+    drawn: Floats
     radius_m: float
     tail_m: float
     substep_m: float
-    strength: float  # The drive force, as a multiple of what slides one box.
+    drive_force_n: float
     bump_arc_cos: float
 
     def advance(self, rects: Floats, pose: Floats, distance_m: float) -> float:
@@ -68,7 +70,9 @@ def _push(
     distance_m: float,
 ) -> float:
     """Move a disc in substeps until it has gone the distance or stalls. Return the metres made."""
-    contacts, radius_m = chassis.contacts, chassis.radius_m
+    contacts, radius_m, drawn = chassis.contacts, chassis.radius_m, chassis.drawn
+    sliding_n = drawn[AT.floor_friction] * drawn[AT.box_mass_kg] * GRAVITY_M_PER_S2
+    strength = chassis.drive_force_n / sliding_n
     made_m, substep_m = 0.0, chassis.substep_m
     while made_m < distance_m - 1e-9:
         at_x, at_y = x + made_m * ahead_x, y + made_m * ahead_y
@@ -87,7 +91,8 @@ def _push(
         for box in range(contacts.boxes):
             contacts.touch(rects, len(rects), box, at_x, at_y, radius_m, reach_m)
         contacts.spread(rects, reach_m)
-        if contacts.solve(step_m / 20) and contacts.load(ahead_x, ahead_y) <= chassis.strength:
+        gives_way = contacts.solve(drawn[AT.contact_friction], step_m / 20)
+        if gives_way and contacts.load(ahead_x, ahead_y) <= strength:
             contacts.move_boxes(rects)
             made_m += step_m
         elif substep_m == chassis.substep_m:

@@ -45,7 +45,6 @@ class Contacts(NamedTuple):
     motions: Scratch  # Of each body, in this step.
     reached: ScratchInts  # The boxes that the push may reach, in the order found, and how many.
     boxes: int
-    friction: float
     turn_mobility: float  # Turn per unit of torque, for a slide of one per unit of force.
 
     def clear(self, move_x: float, move_y: float) -> None:
@@ -102,7 +101,7 @@ class Contacts(NamedTuple):
                         self.touch(rects, a, b, corner_x, corner_y, CORNER_RADIUS_M, reach)
             k += 1
 
-    def solve(self, tolerance: float) -> bool:
+    def solve(self, friction: float, tolerance: float) -> bool:
         """Find the boxes' motions. Return whether they make way for the robot."""
         rows, worst = self.rows, 0.0
         for _ in range(SWEEPS):
@@ -114,7 +113,7 @@ class Contacts(NamedTuple):
                     continue
                 worst = max(worst, overlap)
                 self.correct(row, PUSH, x, y, overlap, 0.0, math.inf)
-                grip = self.friction * rows[row, PUSH]
+                grip = friction * rows[row, PUSH]
                 self.correct(row, RUB, -y, x, -self.separation(row, -y, x), -grip, grip)
             if worst < tolerance / 8:
                 break
@@ -179,13 +178,12 @@ class Contacts(NamedTuple):
             rects[box, COS], rects[box, SIN] = cos / length, sin / length
 
 
-def contacts(rects: int, boxes: int, box_size_m: float, friction: float) -> Contacts:
+def contacts(rects: int, boxes: int, box_size_m: float) -> Contacts:
     return Contacts(
         rows=np.zeros((MOST_CONTACTS, RUB + 1)),
         used=np.zeros(1, np.int64),
         motions=np.zeros((rects + 1, 3)),
         reached=np.zeros(boxes + 1, np.int64),
         boxes=boxes,
-        friction=friction,
         turn_mobility=1 / (MEAN_RADIUS_PER_SIDE * box_size_m) ** 2,
     )

@@ -1,35 +1,38 @@
-"""Stumpy's geometry as a device, so that emulators work where PyBullet is not installed."""
+"""Stumpy's fast models as a device, so that emulators work where PyBullet is not installed."""
 
 import numpy as np
 
-from trundle.robot.stumpy import Angles, Body, Crawler, Sample
+from trundle.robot.stumpy import Angles, Body, Sample
+from trundle.sim.crawler import SimulatedCrawler
+from trundle.sim.fast.dragging import X_M, dragging
 from trundle.sim.fast.stumpy import rolled_m
+from trundle.sim.ground import Ground
 
 
-class KinematicCrawler(Crawler):
-    """Starts in a random pose. Its servos are perfect, and its tip never slips."""
+class PlanarCrawler(SimulatedCrawler):
+    """Like the fast model, it moves by geometry alone unless its world has flaws."""
 
-    def __init__(self, body: Body, rng: np.random.Generator, period_s: float) -> None:
-        self.period_s = period_s
-        self._body = body
-        self._enabled = False
-        grid = body.grid()
-        self._sample = Sample(0.0, body.angles(grid.pose(int(rng.integers(grid.poses())))), 0.0)
-
-    def drive(self, angles: Angles) -> None:
-        time_s, before, travel_m = self._sample
-        after, body = angles if self._enabled else before, self._body
-        travel_m += rolled_m(body.tip_m(before), body.tip_m(after), body.wheel_radius_m)
-        self._sample = Sample(time_s + self.period_s, after, travel_m)
-
-    def sample(self) -> Sample:
-        return self._sample
-
-    def enable(self) -> None:
-        self._enabled = True
-
-    def disable(self) -> None:
-        self._enabled = False
+    def __init__(
+        self, body: Body, ground: Ground, rng: np.random.Generator, period_s: float
+    ) -> None:
+        super().__init__(body, ground, rng, period_s)
+        self._dragging = dragging(body, self.flaws)
+        self.set_down()
 
     def true_x_m(self) -> float:
-        return self._sample.travel_m
+        return float(self._dragging.motion[X_M]) if self._flawed else self._sample.travel_m
+
+    def _true_sample(self) -> Sample:
+        return self._sample
+
+    def _turn_to(self, angles: Angles, now: Angles) -> None:
+        (time_s, _, travel_m), body = self._sample, self._body
+        if self._flawed:
+            travel_m += self._dragging.turn_to(angles)
+        else:
+            travel_m += rolled_m(body.tip_m(now), body.tip_m(angles), body.wheel_radius_m)
+        self._sample: Sample = Sample(time_s + self.period_s, angles, travel_m)
+
+    def _place(self, angles: Angles) -> None:
+        self._dragging.place(angles)
+        self._sample = Sample(0.0, angles, 0.0)

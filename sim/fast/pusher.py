@@ -10,11 +10,14 @@ from trundle.robot.kernel import part
 from trundle.robot.pusher import Body, Reading
 from trundle.robot.pusher.progress import Progress
 from trundle.robot.pusher.reading import FORWARD, NO_MOVE, TURNS_RAD, Gates, is_stuck
+from trundle.sim.draws import Draws, draws
+from trundle.sim.echoes import echo_flaws
 from trundle.sim.fast.chassis import Chassis
 from trundle.sim.fast.contact import contacts
+from trundle.sim.fast.moves import SteeredMoves, WholeMoves, moves
 from trundle.sim.fast.sonar import SonarRing, sonar_ring
 from trundle.sim.floor import Floor, plan
-from trundle.sim.room import Room
+from trundle.sim.room import AT, Room
 
 ACTION, STUCK, TRAVEL_M, TURN_RAD = range(4)
 
@@ -22,7 +25,9 @@ ACTION, STUCK, TRAVEL_M, TURN_RAD = range(4)
 @part
 class PlanarPusher(NamedTuple):
     floor: Floor
+    draws: Draws
     chassis: Chassis
+    moves: WholeMoves | SteeredMoves
     sonars: SonarRing
     gates: Gates
     last_move: Floats
@@ -30,17 +35,18 @@ class PlanarPusher(NamedTuple):
 
     def reset(self) -> Reading:
         self.floor.lay_out()
+        self.draws.draw()
+        self.moves.begin_trial()
         self.remember(NO_MOVE, False, 0.0, 0.0)
         return self.sweep()
 
     def step(self, action: int) -> Reading:
+        distance_m, angle_rad = self.step_m if action == FORWARD else 0.0, TURNS_RAD[action]
+        travel_m, turn_rad = self.moves.make(self.chassis, self.floor, distance_m, angle_rad)
         if action == FORWARD:
-            travel_m = self.advance(self.step_m)
-            self.remember(action, is_stuck(travel_m, self.step_m), travel_m, 0.0)
-            self.floor.track()
+            self.remember(action, is_stuck(travel_m, distance_m), travel_m, turn_rad)
         else:
-            turn_rad = self.turn(TURNS_RAD[action])
-            self.remember(action, is_stuck(turn_rad, TURNS_RAD[action]), 0.0, turn_rad)
+            self.remember(action, is_stuck(turn_rad, angle_rad), 0.0, turn_rad)
         return self.sweep()
 
     def sweep(self) -> Reading:
@@ -69,12 +75,8 @@ class PlanarPusher(NamedTuple):
 
     def remember(self, action: int, stuck: bool, travel_m: float, turn_rad: float) -> None:
         last = self.last_move
-        last[ACTION], last[STUCK], last[TRAVEL_M], last[TURN_RAD] = (
-            action,
-            stuck,
-            travel_m,
-            turn_rad,
-        )
+        last[ACTION], last[STUCK] = action, stuck
+        last[TRAVEL_M], last[TURN_RAD] = travel_m, turn_rad
 
 
 @part
@@ -110,15 +112,24 @@ class WithoutEncoders(NamedTuple):
 
 
 def planar_pusher(body: Body, room: Room, rng: np.random.Generator) -> PlanarPusher:
-    floor = plan(room, body, rng)
+    floor, trial = plan(room, body, rng), draws(AT, room, body, rng)
     chassis = Chassis(
-        contacts=contacts(len(floor.rects), room.boxes, room.box_size_m, room.contact_friction),
+        contacts=contacts(len(floor.rects), room.boxes, room.box_size_m),
+        drawn=trial.view,
         radius_m=body.radius_m,
         tail_m=body.tail_m,
         # A quarter of a step, and never so far that a small box could be stepped through.
         substep_m=min(body.step_m / 4, body.radius_m / 4, room.box_size_m / 8),
-        strength=body.drive_force_n / room.box_friction_n,
+        drive_force_n=body.drive_force_n,
         bump_arc_cos=math.cos(math.radians(body.bump_arc_deg)),
     )
-    sonars = sonar_ring(body, room, len(floor.rects), rng)
-    return PlanarPusher(floor, chassis, sonars, body.gates(), np.zeros(4), body.step_m)
+    return PlanarPusher(
+        floor=floor,
+        draws=trial,
+        chassis=chassis,
+        moves=moves(body, room, trial),
+        sonars=sonar_ring(body, room, len(floor.rects), echo_flaws(body, trial)),
+        gates=body.gates(),
+        last_move=np.zeros(4),
+        step_m=body.step_m,
+    )

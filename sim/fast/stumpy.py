@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trundle.robot.arrays import Floats, Ints, constant
-from trundle.robot.kernel import part
+from trundle.robot.kernel import kernel, part
 from trundle.robot.stumpy import Body, Move, Reading
 from trundle.robot.stumpy.reading import NO_MOVE, Grid, check_finite
 
@@ -73,6 +73,7 @@ def move_tables(grid: Grid, tips: list[Tip], axle_z_m: float) -> tuple[Ints, Flo
     return constant(next_poses, np.int64), constant(travels_m)
 
 
+@kernel
 def rolled_m(start: Tip, end: Tip, axle_z_m: float) -> float:
     """Return how much nearer the axle comes to the tip while the tip is on the floor."""
     (start_x_m, start_z_m), (end_x_m, end_z_m) = start, end
@@ -84,6 +85,7 @@ def rolled_m(start: Tip, end: Tip, axle_z_m: float) -> float:
     return _reach_m(start, axle_z_m) - _reach_m(end, axle_z_m)
 
 
+@kernel
 def _reach_m(tip: Tip, axle_z_m: float) -> float:
     """Return how far ahead of the axle the tip is, once the body has tilted to stand on it."""
     x_m, z_m = tip

@@ -28,8 +28,8 @@ def test_the_binary_finds_its_track_and_balances_the_pole(bench):
     for _ in range(150):  # Left alone, the pole falls within 1 s.
         cart.push(float(gains @ cart.state()))
         clock.sleep(rig.body.period_s)
-        assert abs(math.remainder(truth.state().angle_rad, math.tau)) < math.radians(5)
-    assert abs(cart.state().position_m - truth.state().position_m) < 0.01
+        assert abs(math.remainder(truth.true_state().angle_rad, math.tau)) < math.radians(5)
+    assert abs(cart.state().position_m - truth.true_state().position_m) < 0.01
 
     cart.disable()
     assert board.outputs == (0, 0)

@@ -15,12 +15,15 @@ from trundle.launch.testing.conformance.scope import on, on_a_cable, with_physic
 from trundle.robot import NotArmedError, RobotFault
 from trundle.robot.pusher import Move
 from trundle.robot.pusher.reading import TURNS_RAD
+from trundle.sim.room import RoomFlaws
 
 
 def bare_room(
     open_bench: Callable[..., Bench], launch: Any, length_m: float, width_m: float
 ) -> Bench:
+    """Open the robot in an empty room, without the flaws that its launch file simulates."""
     world = {"length_m": length_m, "width_m": width_m, "boxes": 0, "obstacles": []}
+    world |= RoomFlaws().as_table()
     bench = open_bench(launch, {f"world.{key}": value for key, value in world.items()})
     assert bench.truth  # Skips a real robot before it is armed.
     return started(bench)

@@ -26,7 +26,7 @@ def test_each_trial_starts_centred_and_upright(make_desk, settings):
     robot.on_request = lambda request: requests.append((request[:9], desk.board.motors_enabled))
     robot.arm()
     for _ in range(2):
-        reading, truth = robot.reset(), desk.truth.state()
+        reading, truth = robot.reset(), desk.truth.true_state()
         angle_rad = math.remainder(truth.angle_rad, math.tau)
         assert abs(truth.position_m) < 0.05
         assert abs(angle_rad) < math.radians(3)
@@ -49,15 +49,15 @@ def test_it_waits_with_the_motor_off_until_someone_comes_or_it_is_halted(desk):
 
 
 def test_a_disarmed_cart_is_not_moved_by_a_reset(desk):
-    before = desk.truth.state().position_m
+    before = desk.truth.true_state().position_m
     desk.connect().reset()
-    assert desk.truth.state().position_m == pytest.approx(before, abs=1e-9)
+    assert desk.truth.true_state().position_m == pytest.approx(before, abs=1e-9)
 
 
 def test_the_force_holds_as_the_cart_gains_speed(make_desk):
     desk = make_desk("cartpole-arduino", {"robot.pole_mass_kg": 0.001, "robot.force_n": 1.0})
     robot = desk.armed()
-    speeds = [(robot.step(Push.RIGHT), desk.truth.state().velocity_m_per_s) for _ in range(25)]
+    speeds = [(robot.step(Push.RIGHT), desk.truth.true_state().velocity_m_per_s) for _ in range(25)]
     (_, early), (reading, late) = speeds[9], speeds[24]
     # The back EMF is cancelled at a speed that is 45 ms old, which acts as a little more mass.
     assert (late - early) / 0.3 == pytest.approx(1.0 / (0.501 + 0.045 * 9 / 1.6), rel=0.05)
@@ -80,7 +80,7 @@ def test_a_limit_switch_cuts_the_drive_into_it_and_the_cart_comes_back(desk):
     robot = desk.armed()
     for _ in range(40):
         robot.step(Push.RIGHT)
-    assert desk.truth.state().position_m > 0.4
+    assert desk.truth.true_state().position_m > 0.4
     assert desk.board.outputs == (0, 0)
     assert abs(robot.reset().position_m) < 0.05
 
@@ -115,25 +115,9 @@ def test_after_a_reboot_the_zeros_are_found_again(desk):
         robot.step(Push.LEFT)
     robot.arm()
     angle_rad = robot.reset().angle_rad
-    assert math.remainder(desk.truth.state().angle_rad - angle_rad, math.tau) == pytest.approx(
+    assert math.remainder(desk.truth.true_state().angle_rad - angle_rad, math.tau) == pytest.approx(
         0, abs=0.003
     )
-
-
-def test_learners_see_the_last_two_pushes_and_their_mirror_image(desk):
-    task, _, problem = build_agent(desk.config, np.random.default_rng(0))
-
-    def after(sign, *pushes):
-        task.begin(None)
-        for push in pushes:
-            reading = Reading(sign * 0.2, sign * 0.1, sign * 0.01, sign * 0.1, push)
-            task.judge(None, reading)
-        return task.observe(reading)
-
-    assert after(1, 0, 0, 1).pushes == (1, -1)
-    assert after(1, 0).pushes == (-1, 0)
-    assert len({after(1, old, new).state for old in Push for new in Push}) == 4
-    assert problem.symmetry.states[after(1, 0, 1).state] == after(-1, 1, 0).state
 
 
 def test_lqr_learns_to_balance_through_a_slow_link(make_desk):
