@@ -60,6 +60,9 @@ class GuardedBase(Base):
         self._port.pass_all_writes()
         clean_up(self._base.disable, self._port.release)
 
+    def ping(self) -> None:
+        self._base.ping()
+
     def close(self) -> None:
         self._base.close()
 

@@ -86,6 +86,10 @@ class PioneerBase(Base):
             "Press its stop button or switch it off before you touch it."
         )
 
+    def ping(self) -> None:
+        self._recover_from_absence()
+        self._await_answer()
+
     def close(self) -> None:
         self._link.close()
 
