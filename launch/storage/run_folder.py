@@ -35,6 +35,13 @@ def check_writable(out: Path) -> None:
 
 def create(out: Path, name: str, launch: Mapping[str, Any]) -> Path:
     """Make the folder, and put the effective launch file in it."""
+    folder = new_folder(out, name)
+    write_atomically(folder / LAUNCH, tomli_w.dumps(launch).encode())
+    return folder
+
+
+def new_folder(out: Path, name: str) -> Path:
+    """Make an empty folder, named for the launch and the time."""
     stem = f"{name[:100]}-{time.strftime('%Y%m%d-%H%M%S')}"
     for number in count(1):
         folder = out / (stem if number == 1 else f"{stem}-{number}")
@@ -43,7 +50,6 @@ def create(out: Path, name: str, launch: Mapping[str, Any]) -> Path:
             break
         except FileExistsError:
             continue
-    write_atomically(folder / LAUNCH, tomli_w.dumps(launch).encode())
     return folder
 
 
