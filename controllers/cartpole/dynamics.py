@@ -73,6 +73,7 @@ class LinearModel(NamedTuple):
         if (weights.any() and not failed) or not np.isfinite(self.moments).all():
             return None
         inputs = len(self.moments)
+        model: Any
         model, _, rank, _ = np.linalg.lstsq(self.moments[:, :inputs], self.moments[:, inputs:])
         if failed:  # Else a long past on another rig would outweigh all that short trials show.
             steps_held = self.moments[-1, inputs - 1]  # Each push, squared, is 1.
