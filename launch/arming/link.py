@@ -24,9 +24,9 @@ def measure_delay_s(connection: Connection) -> float | None:
     delays_s: list[float] = []
     while len(delays_s) < MOST_PINGS and clock.now_s() < deadline_s:
         clock.sleep(STAGGER_S * len(delays_s))
-        _ping(connection)
+        device.ping()
         health = device.health()
-        if "round_trip_s" not in health:
+        if not health.get("round_trip_s"):
             return None
         delays_s.append(health["round_trip_s"] + health.get("smoothing_s", 0.0))
     return round(median(delays_s), 3)
@@ -44,7 +44,7 @@ def kept_alive(connection: Connection) -> Iterator[None]:
         while not done.wait(KEEP_ALIVE_PERIOD_S):
             # A compiler may starve this thread into a timeout. Arming finds a real fault again.
             with suppress(RobotFault):
-                _ping(connection)
+                connection.device.ping()
 
     keeper = Thread(target=keep, name="keep-alive")
     keeper.start()
@@ -53,7 +53,3 @@ def kept_alive(connection: Connection) -> Iterator[None]:
     finally:
         done.set()
         keeper.join()
-
-
-def _ping(connection: Connection) -> None:
-    connection.device.disable()  # A harmless command that every robot has to answer.

@@ -113,13 +113,13 @@ def test_only_a_halving_beyond_the_noise_counts(trained, measured, refused):
 def test_the_link_is_pinged_while_the_simulation_runs_even_after_a_timeout(monkeypatch):
     faults, answered = [RobotFault("no answer")], Event()
 
-    def disable():
+    def ping():
         if faults:
             raise faults.pop()
         answered.set()
 
     monkeypatch.setattr(link, "KEEP_ALIVE_PERIOD_S", 0.001)
-    connection = SimpleNamespace(clock=RealClock(), device=SimpleNamespace(disable=disable))
+    connection = SimpleNamespace(clock=RealClock(), device=SimpleNamespace(ping=ping))
     with link.kept_alive(connection):
         assert answered.wait(60)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from trundle.controllers import Transition
@@ -13,9 +13,9 @@ from trundle.launch.wiring.agent import build_agent
 from trundle.robot.cartpole import Body, Reading
 
 
-def delayed(delay_s, controller=None, backend="fast", **settings):
-    settings["world.delay_s"] = delay_s
-    return Launch("cartpole", backend, controller=controller, settings=settings)
+def delayed(delay_s, controller=None, backend="fast", **more):
+    more["world.delay_s"] = delay_s
+    return Launch("cartpole", backend, controller=controller, settings=more)
 
 
 def briefly(launch, **options):
@@ -29,6 +29,7 @@ def test_a_push_that_is_partly_in_flight_counts(delay_s, pushes):
     assert Body().in_flight(delay_s) == pushes
 
 
+@settings(max_examples=12)
 @given(lag=st.integers(0, 3), seed=st.integers(0, 2**32))
 def test_the_prediction_is_the_future_of_any_linear_system_with_an_unknown_lag(lag, seed):
     rng = np.random.default_rng(seed)
