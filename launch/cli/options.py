@@ -5,18 +5,46 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from trundle.launch.cli import completion
+
 File = Annotated[
-    str, Argument(metavar="LAUNCH", help="A .toml launch file, or a shipped name such as pusher.")
+    str,
+    Argument(
+        metavar="LAUNCH",
+        help="A .toml launch file, or a shipped name such as pusher.",
+        autocompletion=completion.launches,
+    ),
 ]
-Backend = Annotated[str, Option(metavar="NAME", help="fast (the default), bullet, serial or mock.")]
-Port = Annotated[str | None, Option(help="A device path, a pyserial URL, or emulator.")]
-Controller = Annotated[str | None, Option(metavar="NAME", help="A built-in, or module:Class.")]
+Backend = Annotated[
+    str,
+    Option(
+        metavar="NAME",
+        help="fast (the default), bullet, serial or mock.",
+        autocompletion=completion.backends,
+    ),
+]
+Port = Annotated[
+    str | None,
+    Option(help="A device path, a pyserial URL, or emulator.", autocompletion=completion.ports),
+]
+Controller = Annotated[
+    str | None,
+    Option(
+        metavar="NAME", help="A built-in, or module:Class.", autocompletion=completion.controllers
+    ),
+]
 Steps = Annotated[int | None, Option(metavar="N", help="How many decisions to take.")]
 Trials = Annotated[int | None, Option(metavar="N", help="How many trials to score.")]
 Seed = Annotated[int | None, Option(metavar="S", help="The first seed.  [default: 0]")]
 Seeds = Annotated[int, Option(metavar="N", min=1, max=100_000, help="Run seeds S to S+N-1.")]
 Set = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting. Repeatable.")
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Override a setting. Repeatable.",
+        autocompletion=completion.keys,
+    ),
 ]
 Out = Annotated[Path, Option(metavar="DIR", readable=False, help="Where run folders are made.")]
 Realtime = Annotated[bool, Option("--realtime", help="Hold a simulation to real time.")]

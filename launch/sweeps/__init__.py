@@ -1,0 +1,1 @@
+"""Many runs over settings and seeds, on local cores or a Dask cluster."""
