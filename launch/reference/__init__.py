@@ -1,0 +1,1 @@
+"""What can be launched and set, read from the registries and the settings models."""
