@@ -8,6 +8,7 @@ from trundle.launch.config.arguments import as_launch, as_path, as_policy, check
 from trundle.launch.config.config import Config, Training, configure
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.resume import resumed
+from trundle.launch.guard.terms import terms_for, with_fresh_starts
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.perform import perform
@@ -27,6 +28,7 @@ def train(
     seed: int | None = None,
     start_from: Policy | str | Path | None = None,
     resume: str | Path | None = None,
+    guard: bool | None = None,
     out: str | Path | None = "runs",
     operator: Operator | None = None,
     report: bool = True,
@@ -34,8 +36,9 @@ def train(
     """Learn for `steps` decisions, then score the frozen policy on `trials` fresh starts.
 
     `start_from` begins a new run with a policy's knowledge. `resume` goes on with a run folder's
-    own settings, seed and counts. With `out=None` nothing is written, and with `report=False`
-    nothing is drawn.
+    own settings, seed and counts. With `guard`, as by default when a robot starts from a policy,
+    only what has proved better than that policy is saved. With `out=None` nothing is written,
+    and with `report=False` nothing is drawn.
     """
     launch, operator = as_launch(launch), operator or Operator()
     check_counts(steps=(steps, 1), trials=(trials, 0), seed=(seed, 0))
@@ -52,7 +55,8 @@ def train(
         config = replace(config, train=Training(steps=total, trial_steps=config.train.trial_steps))
     counts = (config.train.steps, config.train.trials, config.train.hold_trials)
     goal = Goal(*(count or UNLIMITED for count in counts))
-    job = Job(config, int(seed or 0), True, goal, operator, as_path(out))
+    terms = terms_for(config, guard, policy, checkpoint, exact_steps=bool(steps))
+    job = Job(config, int(seed or 0), True, goal, operator, as_path(out), guard=terms)
     with reporting(operator) as results:
         started_s = time.monotonic()
         perform(replace(job, policy=policy, checkpoint=checkpoint), results.append)
@@ -101,7 +105,7 @@ def run(
 
 
 def _scored(trained: Result, job: Job, trials: int, took_s: float) -> Result:
-    config = job.config
+    config = with_fresh_starts(job.config)
     if config.launch.on_hardware:  # Scoring gets what training left of the limits.
         left = {"run_time_s": max(0.0, config.limits.run_time_s - took_s)}
         left["wound_deg"] = trained.health.get("wound_deg", 0.0)

@@ -2,13 +2,23 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from trundle.launch.config.config import Config
+from trundle.launch.guard.terms import FROZEN, Terms
+from trundle.launch.loop.journal import Log
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.tally import Goal
 from trundle.launch.storage.checkpoint import Checkpoint
 from trundle.launch.storage.policy import Policy
+from trundle.launch.wiring.backends import Connection
+
+
+class Recording(NamedTuple):
+    """Stands in for the robot and for the step log, in a replay."""
+
+    connection: Connection
+    log: Log
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,14 @@ class Job:
     checkpoint: Checkpoint | None = None
     log_path: Path | None = None  # For a step log in a folder that is not the job's own.
     by_hand: bool = False  # The operator drives, so even a fast model is shown and logged.
+    guard: Terms | None = None
+    recording: Recording | None = None
+
+    def columns(self) -> tuple[str, ...]:
+        """Name what is kept of each trial. A run that was ever guarded also notes who drove."""
+        if self.checkpoint and "columns" in self.checkpoint.about:
+            return tuple(self.checkpoint.about["columns"])
+        return self.config.rig.measures + (FROZEN if self.guard else ())
 
     def header(self) -> dict[str, Any]:
         """Describe the job for its step log."""
@@ -35,6 +53,7 @@ class Job:
             "goal": self.goal._asdict(),
             "start": "checkpoint" if self.checkpoint else "policy" if self.policy else None,
             "by_hand": self.by_hand,
+            "guard": self.guard and self.guard._asdict(),
         }
 
     def notice(self, where: str, steps_done: int) -> str:
@@ -42,8 +61,12 @@ class Job:
         config, limits = self.config, self.config.limits
         assert config.serial
         decision_s = config.rig.decision_s() + config.serial.maker.delay_s
-        steps = min(self.goal.steps - steps_done, self.goal.trials * config.train.trial_steps)
+        steps = min(
+            max(0, self.goal.steps - steps_done), self.goal.trials * config.train.trial_steps
+        )
         length = f"{steps:,} decisions take about {steps * decision_s / 60:,.1f} min"
+        if self.guard and self.guard.checks_on_top:
+            length += ", and the guard's checks come on top"
         if steps * decision_s > limits.run_time_s:
             length += f"; the run time ends it after about {limits.run_time_s / decision_s:,.0f}"
         return (

@@ -2,27 +2,34 @@
 
 import time
 from textwrap import wrap
-from typing import Any
+from typing import Any, Protocol
 
 from trundle.controllers import Transition
 from trundle.launch.loop.tally import Tally
 from trundle.launch.rigs.rig import Rig
-from trundle.launch.storage.step_log import StepLog
+from trundle.launch.storage.messages import Driver
 from trundle.launch.wiring.backends import Connection
 
 WIDTH = 79
 HEALTH_PERIOD_S = 1.0
 
 
+class Log(Protocol):
+    def add(self, topic: str, message: dict[str, Any]) -> None: ...
+
+    def close(self) -> None: ...
+
+
 class Journal:
     def __init__(
         self,
-        log: StepLog | None,
+        log: Log | None,
         rig: Rig,
         connection: Connection,
         behaviours: tuple[str, ...],
         tally: Tally,
     ) -> None:
+        self.driver: Driver | None = None  # Set by the guard.
         self._log = log
         self._rig = rig
         self._connection = connection
@@ -39,6 +46,7 @@ class Journal:
     def stepped(self, requested: Any, transition: Transition[Any, Any]) -> None:
         self._last, self._health = transition, self._connection.robot.health()
         decision = {
+            "driver": self.driver,
             "behaviour": self._behaviour(transition.before),
             "requested": requested,
             "applied": transition.action,
@@ -64,8 +72,9 @@ class Journal:
         behaviour = self._behaviour(self._last.before) or ""
         action = self._rig.actions[self._last.action]
         health = [f"{name}={round(value, 3):.10g}" for name, value in self._health.items() if value]
-        lines = [f"{behaviour:<9} {action:<8} {self._reading}", *wrap(" ".join(health), WIDTH)]
-        return "\n".join(lines)
+        driver = f"  [{self.driver}]" if self.driver else ""
+        decision = f"{behaviour:<9} {action:<8} {self._reading}{driver}"
+        return "\n".join([decision, *wrap(" ".join(health), WIDTH)])
 
     def _behaviour(self, observation: Any) -> str | None:
         return self._behaviours[observation.behaviour] if self._behaviours else None

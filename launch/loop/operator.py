@@ -38,6 +38,10 @@ class Operator:
         """Say, without waiting, how many decisions may be taken now. None ends the run."""
         return sys.maxsize
 
+    def attends(self) -> bool:
+        """Say whether a person is there, to do what is asked in a pause and then to end it."""
+        return False
+
     def paused(self) -> None:
         """Note that the motors are off, and will stay so until `resumes`."""
 

@@ -5,27 +5,34 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from trundle.drivers.transport import find_again
 from trundle.launch.arming.check import check_delay
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.plugins import check_state
+from trundle.launch.guard.helper import BoxHelper
+from trundle.launch.guard.runner import GuardedRunner
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.journal import Journal
 from trundle.launch.loop.loop import Loop, Unwatched
 from trundle.launch.loop.operator import Status
 from trundle.launch.loop.recorder import Recorder
+from trundle.launch.loop.runner import Runner, Runs
 from trundle.launch.loop.session import Session
 from trundle.launch.loop.signals import Signals, guarded
-from trundle.launch.loop.tally import Goal, tally
+from trundle.launch.loop.tally import Goal, Tally, tally
 from trundle.launch.reports.result import Result
 from trundle.launch.storage import run_folder
 from trundle.launch.wiring.agent import build_agent
-from trundle.launch.wiring.backends import connect
+from trundle.launch.wiring.backends import Connection, connect
 from trundle.launch.wiring.streams import streams
 from trundle.robot import InputError
 from trundle.robot.errors import clean_up
 from trundle.robot.kernel import compiles, native
+
+if TYPE_CHECKING:
+    from trundle.launch.guard.guard import Guard
 
 
 def perform(job: Job, keep: Callable[[Result], None]) -> None:
@@ -40,7 +47,7 @@ def _perform(
     config, launch, operator = job.config, job.config.launch, job.operator
     if job.out:
         run_folder.check_writable(job.out)
-    rngs, counts = streams(job.seed, job.learning), tally(len(config.rig.measures))
+    rngs, counts = streams(job.seed, job.learning), tally(len(job.columns()))
     task, controller, problem = agent = build_agent(config, rngs.controller)
     shown = launch.backend == "serial" or launch.realtime or job.by_hand
     watched = shown or launch.backend != "fast"
@@ -48,11 +55,15 @@ def _perform(
     if not fused:
         _rehearse(job)
 
-    connection = connect(config, rngs, cleanup, learning=job.learning)
+    if job.recording:
+        connection = job.recording.connection
+    else:
+        connection = connect(config, rngs, cleanup, learning=job.learning)
     robot = connection.robot
     recorder = Recorder(job, agent, counts, rngs, connection)
     same_trial = recorder.restore()
-    if counts.reached(job.goal):
+    guard = recorder.guard
+    if (guard or counts).reached(job.goal):
         raise InputError(
             f"that run came to its end at step {counts.steps():,}. Add --steps for more."
         )
@@ -60,20 +71,22 @@ def _perform(
     if launch.on_hardware and not operator.confirms(job.notice(connection.where, counts.steps())):
         raise InputError("that was not confirmed, so nothing has moved. Answer y, or add --yes.")
 
-    journal = Journal(recorder.open(), config.rig, connection, problem.behaviours, counts)
+    log = recorder.open() or (job.recording.log if job.recording else None)
+    journal = Journal(log, config.rig, connection, problem.behaviours, counts)
     world = connection.model if fused and connection.model else robot
     watcher = journal if watched else Unwatched()
     loop = Loop(world, task, controller, watcher, counts, job.learning, config.train.trial_steps)
-    session = Session(loop, robot, journal, operator, signals)
+    runner = _runner(job, guard, loop, journal, connection)
+    session = Session(runner, counts, robot, journal, operator, signals)
     if not same_trial:
-        session.interrupt_trial()
+        runner.interrupt_trial()
     if not connection.model:  # A model has no motors, and is better stopped between slices.
         signals.halt = robot.halt
     if launch.on_hardware:
         robot.on_request = operator.say
     status = Status(
         title=f"{'training' if job.learning else 'scoring'} in {connection.where}",
-        share_done=lambda: max(counts.steps() / job.goal.steps, counts.trials() / job.goal.trials),
+        share_done=lambda: _share_done(counts, guard.goal_of_run(job.goal) if guard else job.goal),
         line=journal.line if shown else None,
         pause=robot.halt if launch.on_hardware else None,
     )
@@ -92,11 +105,25 @@ def _perform(
                 robot.disarm,
                 lambda: journal.event("stop", repr(error) if error else "done"),
                 recorder.checkpoint,
-                session.interrupt_trial,  # After the checkpoint, which resumes inside the trial.
+                runner.interrupt_trial,  # After the checkpoint, which resumes inside the trial.
                 lambda: keep(recorder.finish()),
                 journal.close,
                 after=error,
             )
+
+
+def _runner(
+    job: Job, guard: "Guard | None", loop: Loop, journal: Journal, connection: Connection
+) -> Runs:
+    if not guard:
+        return Runner(loop)
+    # A fast run is over at once, and its result tells all.
+    say = job.operator.say if loop.watcher is journal else lambda message: None
+    return GuardedRunner(guard, loop, journal, say, BoxHelper(job, connection, journal))
+
+
+def _share_done(counts: Tally, goal: Goal) -> float:
+    return min(1.0, max(counts.steps() / goal.steps, counts.trials() / goal.trials))
 
 
 def _with_board_found(job: Job) -> Job:

@@ -4,11 +4,12 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from trundle.drivers.transport import usb_identity
+from trundle.launch.guard.account import Account
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.tally import Tally, columns
 from trundle.launch.reports.result import Result, outcomes_of
@@ -23,6 +24,9 @@ from trundle.launch.wiring.streams import Streams
 from trundle.robot import InputError
 from trundle.robot.kernel import compiles
 
+if TYPE_CHECKING:
+    from trundle.launch.guard.guard import Guard
+
 FIRST_CHECKPOINT_S, CHECKPOINT_PERIOD_S = 1.0, 10.0
 
 
@@ -31,6 +35,7 @@ class Recorder:
         self, job: Job, agent: Agent, tally: Tally, streams: Streams, connection: Connection
     ) -> None:
         self.timing = job.config.timing  # On a serial link, the check before arming measures it.
+        self.guard: Guard | None = None
         self._job = job
         self._agent = agent
         self._tally = tally
@@ -52,11 +57,13 @@ class Recorder:
             policy.teach(self._agent.controller)
         elif not self._job.learning and learned_by(self._agent.controller):
             self._job.operator.say("There is no --policy, so this learner knows nothing yet.")
-        if not checkpoint:
-            return True
-        world = self._world if checkpoint.about["model"] == self._model_settings() else {}
-        checkpoint.restore(self._owners | world, self._generators)
-        return bool(world)
+        same_trial = True
+        if checkpoint:
+            world = self._world if checkpoint.about["model"] == self._model_settings() else {}
+            checkpoint.restore(self._owners | world, self._generators)
+            same_trial = bool(world)
+        self.guard = self._restored_guard()
+        return same_trial
 
     def open(self) -> StepLog | None:
         """Make the run folder and, unless a fast model runs unattended, the step log."""
@@ -68,7 +75,7 @@ class Recorder:
                 job.policy.save(folder / run_folder.START_POLICY)
             if job.checkpoint:
                 write_atomically(folder / run_folder.START_CHECKPOINT, job.checkpoint.packed())
-        if not log_path or (self._world and not job.by_hand):
+        if not log_path or job.recording or (self._world and not job.by_hand):
             return None
         header = job.header() | {"where": self._connection.where, "timing": self.timing._asdict()}
         return StepLog(log_path, job.operator.say, config.rig, header)
@@ -95,9 +102,22 @@ class Recorder:
         exact = self._job.config.rig.exact_scores() if self._world else {}
         return replace(result, exact=exact)
 
+    def _restored_guard(self) -> "Guard | None":
+        job = self._job
+        if not job.guard:
+            return None
+        from trundle.launch.guard.guard import Guard  # scipy is slow to import.
+
+        timing = job.policy.timing if job.policy else job.config.timing
+        guard = Guard(job.config, job.seed, job.guard, self._agent.controller, self._tally, timing)
+        if job.checkpoint:
+            guard.restore(job.checkpoint)
+        return guard
+
     def _result(self) -> Result:
         job, config, folder = self._job, self._job.config, self._folder
-        history = columns(self._tally, config.rig.measures)
+        history = columns(self._tally, job.columns())
+        learned, account = self._policy()
         return Result(
             seed=job.seed,
             controller=config.controller.name,
@@ -116,15 +136,18 @@ class Recorder:
             policy=folder / run_folder.POLICY if folder and job.learning else None,
             run_dir=folder,
             history=history,
-            learned=self._policy(),
+            learned=learned,
+            guard=account,
         )
 
     def _capture(self) -> Checkpoint:
         self._check_not_diverged()
-        config = self._job.config
+        config, guard = self._job.config, self.guard
         return capture(
-            self._owners | self._world,
-            self._generators,
+            self._owners | self._world | (guard.owners if guard else {}),
+            self._generators | (guard.generators if guard else {}),
+            guard=guard and guard.about(),
+            columns=self._job.columns(),
             launch=config.path.stem,
             seed=self._job.seed,
             steps=self._tally.steps(),
@@ -142,22 +165,29 @@ class Recorder:
         return [rig.body.as_table(), rig.world.as_table()] if self._world else None
 
     def _check_not_diverged(self) -> None:
-        """Keep a built-in learner's NaN from replacing the last good files."""
+        """Keep a built-in learner's NaN from replacing the last good files, as a guard does."""
         controller = self._agent.controller
-        if compiles(controller) and any(
-            not np.isfinite(a).all() for a in learned_by(controller).values()
+        if (
+            not self.guard
+            and compiles(controller)
+            and any(not np.isfinite(a).all() for a in learned_by(controller).values())
         ):
             raise InputError(
                 f"learning had diverged by step {self._tally.steps():,}, so it was not saved. "
                 "Check the sensors, or lower controller.alpha or controller.gamma."
             )
 
-    def _policy(self) -> Policy:
+    def _policy(self) -> tuple[Policy, Account | None]:
+        """Return the policy to save, and the guard's account of why it is that one."""
         self._check_not_diverged()
-        config = self._job.config
+        config, timing = self._job.config, self.timing
+        arrays, account = learned_by(self._agent.controller), None
+        if self.guard:
+            arrays, account = self.guard.standing()
+            timing = timing if account.saved == "learned" else self.guard.deployed_timing
         name, _, settings = config.controller
-        arrays = {key: array.copy() for key, array in learned_by(self._agent.controller).items()}
-        return Policy(name, settings.as_table(), config.meaning(), arrays, timing=self.timing)
+        copies = {key: array.copy() for key, array in arrays.items()}
+        return Policy(name, settings.as_table(), config.meaning(), copies, timing=timing), account
 
     def _write_or_warn(self, folder: Path, checkpoint: Checkpoint | None, result: Result) -> None:
         """Write all that a killed run needs, to be resumed and to be reported on."""

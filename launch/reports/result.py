@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from trundle.launch.guard.account import Account
 from trundle.launch.rigs.rig import Outcome
 from trundle.launch.storage.policy import Policy
 from trundle.robot.arrays import Floats
@@ -39,7 +40,8 @@ class Result:
     policy: Path | None
     run_dir: Path | None
     history: Mapping[str, Floats] = field(repr=False)  # The columns of trials.csv.
-    learned: Policy = field(repr=False)
+    learned: Policy = field(repr=False)  # As saved: under the guard, the best one verified.
+    guard: Account | None = None
 
     @property
     def score(self) -> float | None:
@@ -59,6 +61,7 @@ class Result:
             "backend": self.where,
             "score_from_odometry": self.from_odometry,
             "health": {k: v if math.isfinite(v) else None for k, v in self.health.items()},
+            "guard": self.guard and self.guard.model_dump(),
         }
         for name, estimate in self.outcomes.items():
             summary |= {name: estimate.mean, f"{name}_se": estimate.standard_error}

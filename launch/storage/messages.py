@@ -11,6 +11,7 @@ from trundle.launch.rigs.rig import Rig
 # JSON has no infinity, so a range with no echo is written as null.
 Range = Annotated[float | None, AfterValidator(lambda value: math.inf if value is None else value)]
 Health = dict[str, float | None]
+WHILE_IDLE = "while idle"  # The detail of a pause that cut no decision short.
 Driver = Literal["learner", "deployed", "candidate", "best"]
 
 

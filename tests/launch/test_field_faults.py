@@ -25,7 +25,7 @@ from trundle.drivers.pioneer.framing import frame
 from trundle.drivers.pioneer.link import Link
 from trundle.launch import Launch, load_policy, open_robot, train
 from trundle.launch.cli.terminal import Terminal
-from trundle.launch.loop import session
+from trundle.launch.loop import runner, session
 from trundle.launch.loop.loop import Loop, Unwatched
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.signals import guarded
@@ -224,7 +224,7 @@ class OnePerMove:
 @pytest.fixture
 def cells_changed(monkeypatch):
     """Take three steps with a `q` table that always asks for FORWARD, worth 100 + the place."""
-    monkeypatch.setattr(session, "native", lambda loop: loop)  # Three steps repay no compiling.
+    monkeypatch.setattr(runner, "native", lambda loop: loop)  # Three steps repay no compiling.
 
     def call(robot, operator):
         problem = Problem(len(Move), states=10, behaviours=("only",), body=None)
@@ -235,7 +235,10 @@ def cells_changed(monkeypatch):
         before = table.q.copy()
         loop = Loop(robot, OnePerMove(), controller, Unwatched(), tally(1), True, 100)
         with guarded(motors=False) as (signals, _):
-            session.Session(loop, robot, Mock(), operator, signals).run(Goal(3), np.inf, Mock())
+            steps = session.Session(
+                runner.Runner(loop), loop.tally, robot, Mock(), operator, signals
+            )
+            steps.run(Goal(3), np.inf, Mock())
         assert table.updates.sum() == 3
         return {(s, a): table.q[s, a] for s, a in np.argwhere(table.q != before).tolist()}
 

@@ -1,0 +1,104 @@
+"""One check: the deployed policy and the frozen learner take turns, until the evidence is clear."""
+
+import math
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel
+from scipy.special import stdtrit
+
+from trundle.launch.guard.account import Verdict
+
+SURE_OF_BETTER = 0.975
+SURE_OF_WORSE = 0.95  # Lower, since a needless rollback costs only time.
+LEAST_PAIRS, LEAST_PAIRS_OF_SHORT_TRIALS, MOST_PAIRS = 3, 5, 500
+CLOSE_ENOUGH = 0.8  # Once this share of the gain is sure, more trials would change little.
+OVERTIME = 3  # A promising candidate may take this many times the allowance.
+OUTLASTS = 3  # A candidate that has lasted this many times what it must has made its point.
+
+
+class Gain(NamedTuple):
+    """How far the candidate's mean lies above the deployed policy's (Welch, 1947)."""
+
+    mean: float
+    standard_error: float
+    freedom: float
+
+    def at_least(self, confidence: float) -> float:
+        return self.mean - float(stdtrit(self.freedom, confidence)) * self.standard_error
+
+    def at_most(self, confidence: float) -> float:
+        return self.at_least(1 - confidence)
+
+
+def gain_of(candidate: list[float], deployed: list[float]) -> Gain:
+    """Compare two samples of one size."""
+    pairs = len(candidate)
+    a, b = (float(np.var(merits, ddof=1)) / pairs for merits in (candidate, deployed))
+    share = a / (a + b) if a + b else 0.5
+    freedom = (pairs - 1) / (share**2 + (1 - share) ** 2)
+    return Gain(fmean(candidate) - fmean(deployed), math.sqrt(a + b), freedom)
+
+
+class Check(BaseModel):
+    """Only trials of the same check are compared, so a tiring battery or room harms both alike."""
+
+    allowance: int  # Decisions, after which only a promising candidate is tried further.
+    bar: float  # The gain that the best policy so far is sure to have.
+    deployed: list[float] = []  # The merit of each trial.
+    candidate: list[float] = []
+    steps: int = 0
+    short_trials: bool = False  # Whether the deployed policy has failed before the time limit.
+
+    def turn(self) -> Literal["deployed", "candidate"]:
+        """Alternate as ABBA, so that neither always finds the room as the other left it."""
+        return (
+            "deployed" if (len(self.deployed) + len(self.candidate)) % 4 in (0, 3) else "candidate"
+        )
+
+    def add(self, merit: float, steps: int, failed: bool) -> None:
+        self.steps += steps
+        if self.turn() == "deployed":
+            self.deployed.append(merit)
+            self.short_trials |= failed
+        else:
+            self.candidate.append(merit)
+
+    def drop_half_pair(self) -> None:
+        pairs = self.pairs()
+        del self.deployed[pairs:], self.candidate[pairs:]
+
+    def pairs(self) -> int:
+        return min(len(self.deployed), len(self.candidate))
+
+    def long_enough(self) -> int:
+        """Where merit is steps survived: how long a candidate's trial need last."""
+        needed = OUTLASTS * (fmean(self.deployed) + self.bar)
+        return math.ceil(max(needed, self.allowance / LEAST_PAIRS_OF_SHORT_TRIALS))
+
+    def gain(self) -> Gain | None:
+        """Return what the whole pairs show, once there are enough of them."""
+        pairs = self.pairs()
+        if pairs < (LEAST_PAIRS_OF_SHORT_TRIALS if self.short_trials else LEAST_PAIRS):
+            return None
+        return gain_of(self.candidate[:pairs], self.deployed[:pairs])
+
+    def beats_the_best(self) -> bool:
+        gain = self.gain()
+        return gain is not None and gain.at_least(SURE_OF_BETTER) > self.bar
+
+    def verdict(self) -> Verdict | None:
+        """Return None while more trials are wanted."""
+        if len(self.deployed) != len(self.candidate) or not (gain := self.gain()):
+            return None
+        if gain.at_most(SURE_OF_WORSE) < 0:
+            return "worse"
+        sure = gain.at_least(SURE_OF_BETTER)
+        out_of_time = self.steps >= OVERTIME * self.allowance or self.pairs() >= MOST_PAIRS
+        due = out_of_time or self.steps >= self.allowance
+        if sure > self.bar:
+            return "better" if due or sure >= CLOSE_ENOUGH * gain.mean else None
+        hopeless = gain.mean + gain.standard_error <= self.bar
+        promising = gain.mean - gain.standard_error / 2 > self.bar
+        return "undecided" if hopeless or out_of_time or (due and not promising) else None

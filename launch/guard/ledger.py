@@ -1,0 +1,82 @@
+"""Decides who drives each trial, and keeps the guard's record. It knows no robot and no arrays."""
+
+from statistics import fmean
+
+from pydantic import BaseModel
+
+from trundle.launch.guard.account import Finding, Verdict
+from trundle.launch.guard.check import SURE_OF_BETTER, Check
+from trundle.launch.guard.room import RoomWatch
+from trundle.launch.storage.messages import Driver
+
+FIRST_STRETCH = 400  # Decisions of learning before the first check.
+LEAST_ALLOWANCE = 600
+STRETCH_SHARE = 0.25  # Of all learning so far, as is the next.
+ALLOWANCE_SHARE = 0.5
+STRETCH_PER_CHECK = 1.5  # Decisions of learning for each one that the last check took.
+
+
+class Ledger(BaseModel):
+    """Nothing here depends on when the run will end, so N steps and N more equal 2N."""
+
+    room: RoomWatch | None = None  # Only where nothing resets the room.
+    driver: Driver = "learner"
+    learned_steps: int = 0
+    frozen_steps: int = 0
+    frozen_trials: int = 0
+    due_at: int = FIRST_STRETCH  # In learned steps.
+    bar: float = 0.0
+    check: Check | None = None
+    findings: list[Finding] = []
+
+    def count(self, steps: int) -> None:
+        """Count a trial of the present driver, whole or not."""
+        if self.driver == "learner":
+            self.learned_steps += steps
+        else:
+            self.frozen_steps += steps
+            self.frozen_trials += 1
+
+    def unchecked_steps(self) -> int:
+        return self.learned_steps - (self.findings[-1].learned_steps if self.findings else 0)
+
+    def can_check(self) -> bool:
+        """A spent room proves nothing. While the boxes are being asked for, a check can wait."""
+        return not self.room or self.room.asking or not self.room.spent
+
+    def begin_check(self, closing: bool = False) -> None:
+        """The closing check has the last word, so it gets more trials."""
+        allowance = self.learned_steps * (1 if closing else ALLOWANCE_SHARE)
+        self.check = Check(allowance=max(LEAST_ALLOWANCE, int(allowance)), bar=self.bar)
+
+    def finding(self, verdict: Verdict) -> Finding:
+        assert self.check
+        pairs, gain = self.check.pairs(), self.check.gain()
+        return Finding(
+            step=self.learned_steps + self.frozen_steps,
+            learned_steps=self.learned_steps,
+            verdict=verdict,
+            pairs=pairs,
+            deployed=fmean(self.check.deployed[:pairs]) if pairs else None,
+            candidate=fmean(self.check.candidate[:pairs]) if pairs else None,
+            standard_error=gain.standard_error if gain else None,
+        )
+
+    def end_check(self, verdict: Verdict) -> Finding:
+        assert self.check
+        self.findings.append(self.finding(verdict))
+        if verdict == "better" and (gain := self.check.gain()):
+            self.bar = gain.at_least(SURE_OF_BETTER)
+        # Some learners get worse before they get better, so each rollback buys a longer try.
+        share = 1 if verdict == "worse" else STRETCH_SHARE
+        stretch = max(share * self.learned_steps, STRETCH_PER_CHECK * self.check.steps)
+        self.due_at, self.check = self.learned_steps + int(stretch), None
+        return self.findings[-1]
+
+    def choose_driver(self) -> None:
+        if not self.can_check():
+            self.check = None
+        if self.room and self.room.wants_scout():
+            self.driver = "best"
+        else:
+            self.driver = self.check.turn() if self.check else "learner"
