@@ -11,7 +11,7 @@ from trundle.robot.stumpy import Angles, Body, Reading
 from trundle.robot.stumpy.body import Arm
 from trundle.robot.stumpy.reading import NO_MOVE, Grid, check_finite
 from trundle.sim.crawler import TICK_S, CrawlerFlaws, crawler_flaws
-from trundle.sim.fast.stumpy import ACTION, POSE, rolled_m
+from trundle.sim.fast.stumpy import ACTION, POSE, Tip, rolled_m
 from trundle.sim.flaws import clamped
 from trundle.sim.ground import AT, PART_SHARE, Ground
 from trundle.sim.room import GRAVITY_M_PER_S2
@@ -53,7 +53,15 @@ class Dragging(NamedTuple):
         spin_up_m_per_s = drawn[AT.wheel_friction] * (1 - load) * fall_m_per_s / (PART_SHARE / 2)
         motion[RIM_SPEED] += clamped(motion[SPEED] - motion[RIM_SPEED], spin_up_m_per_s)
         motion[X_M] += motion[SPEED] * period_s
-        return float(motion[RIM_SPEED] * period_s)
+        # The encoder sits on the body, so it also counts the body's tilting about the axle.
+        tilted_m = self.wheel_radius_m * (self.tilt_rad(end) - self.tilt_rad(start))
+        return float(motion[RIM_SPEED] * period_s + tilted_m)
+
+    def tilt_rad(self, tip: Tip) -> float:
+        """Return how far a tip that presses on the floor raises the body's nose."""
+        x_m, z_m = tip
+        axle_m, span_m = self.wheel_radius_m, math.hypot(x_m, self.wheel_radius_m - z_m)
+        return math.asin((axle_m - z_m) / span_m) - math.asin(axle_m / span_m) if z_m < 0 else 0.0
 
 
 def dragging(body: Body, flaws: CrawlerFlaws) -> Dragging:
