@@ -10,17 +10,21 @@ import pytest
 
 from trundle.robot.clock import SimulatedClock
 from trundle.robot.pusher import Body, Move, PusherRobot
+from trundle.robot.ranges import typical
 from trundle.sim.bullet import BulletBase, available
 from trundle.sim.fast import planar_pusher
 from trundle.sim.geometry import X, Y, rectangle
-from trundle.sim.room import GRAVITY_M_PER_S2, Obstacle, Room
+from trundle.sim.room import GRAVITY_M_PER_S2, Obstacle, Room, RoomFlaws
 
 pytestmark = pytest.mark.skipif(not available(), reason="PyBullet is not installed")
 
 PIONEER = tomllib.loads(files("trundle.launch").joinpath("files/pusher-pioneer.toml").read_text())
 RIGS = {
     "standard": (Body(), Room()),
-    "pioneer": (Body(**PIONEER["robot"]), Room(**PIONEER["world"])),
+    "pioneer": (
+        Body(**PIONEER["robot"]),
+        typical(Room(**PIONEER["world"] | RoomFlaws().as_table())),
+    ),
     "small": (
         Body(radius_m=0.08, mass_kg=0.8, drive_force_n=1.5, step_m=0.06, speed_m_per_s=0.15),
         Room(

@@ -10,6 +10,7 @@ from trundle.launch import Launch
 from trundle.launch.config.config import configure
 from trundle.robot import SimulatedClock
 from trundle.robot.pusher import Base, Echoes, Odometry
+from trundle.robot.ranges import typical
 
 
 class OpenFloor(Base):
@@ -45,7 +46,8 @@ class Desk:
         if rig.name == "pusher":
             self.truth = OpenFloor(len(self.body.sonars))
         else:
-            self.truth = rig.stand_in(rng, self.driver.emulator_period_s)
+            perfect = type(rig)(typical(rig.body), rig.world_settings())
+            self.truth = perfect.stand_in(rng, self.driver.emulator_period_s)
         self.board = self.driver.emulate(self.truth, self.body, self.serial, rng)
         self.port = EmulatedPort(self.board, self.clock, rng)
 
