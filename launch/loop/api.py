@@ -57,17 +57,13 @@ def train(
     goal = Goal(*(count or UNLIMITED for count in counts))
     terms = terms_for(config, guard, policy, checkpoint, exact_steps=bool(steps))
     job = Job(config, int(seed or 0), True, goal, operator, as_path(out), guard=terms)
-    with reporting(operator) as results:
+    with reporting(operator, launch if report else None) as results:
         started_s = time.monotonic()
         perform(replace(job, policy=policy, checkpoint=checkpoint), results.append)
         if trials is None:
             trials = 0 if launch.on_hardware else _default_trials(config)
         if trials:
             results.append(_scored(results[-1], job, int(trials), time.monotonic() - started_s))
-    if report and results[-1].run_dir and results[-1].trials:
-        from trundle.launch.reports.curve import draw_curve  # matplotlib is slow to import.
-
-        draw_curve(results[-1].run_dir / run_folder.CURVE, results[-1], config.rig.outcomes[0])
     return results[-1]
 
 
@@ -99,7 +95,7 @@ def run(
         ),
         policy=loaded,
     )
-    with reporting(operator) as results:
+    with reporting(operator, launch if report else None) as results:
         perform(job, results.append)
     return results[-1]
 

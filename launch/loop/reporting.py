@@ -4,14 +4,17 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from trundle.launch.config.launch import Launch
 from trundle.launch.loop.operator import Operator
+from trundle.launch.reports.automatic import report_on
 from trundle.launch.reports.result import Result
 from trundle.launch.storage import run_folder
 from trundle.robot.errors import clean_up
 
 
 @contextmanager
-def reporting(operator: Operator) -> Iterator[list[Result]]:
+def reporting(operator: Operator, drawn: Launch | None = None) -> Iterator[list[Result]]:
+    """With the launch to be `drawn`, a report is written last."""
     results: list[Result] = []
     try:
         yield results
@@ -20,6 +23,7 @@ def reporting(operator: Operator) -> Iterator[list[Result]]:
             clean_up(
                 lambda: _write_result(results[-1]),
                 lambda: operator.finished(results[-1]),
+                lambda: drawn and report_on(drawn, [results[-1].run_dir], operator.say),
                 after=sys.exception(),
             )
 

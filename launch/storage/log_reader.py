@@ -5,10 +5,12 @@ import os
 import struct
 from collections import deque
 from collections.abc import Iterator
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from mcap.exceptions import InvalidMagic, McapError
+from mcap.opcode import Opcode
 from mcap.records import Channel, Chunk, McapRecord, Message, Metadata
 from mcap.stream_reader import StreamReader, breakup_chunk
 from mcap.writer import MCAP0_MAGIC
@@ -18,6 +20,7 @@ from trundle.robot.errors import InputError
 
 HEADER = "trundle"  # The name of the metadata record that describes the run.
 MOST_RECORD_BYTES = 64_000_000  # Far above any that is written, so a damaged length is noticed.
+RECORD_START = struct.Struct("<BQ16xQ")  # Opcode, length and, of a chunk, its unpacked size.
 DAMAGE = (McapError, ValueError, KeyError, struct.error, ZstdError, MemoryError)
 
 
@@ -34,10 +37,11 @@ def read_log(path: str | Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def read_timed(path: str | Path, last_bytes: int | None = None) -> Iterator[Logged]:
     """Yield each message with its time: all of them, or about the `last_bytes` of their JSON."""
-    chunks = (record for record in _records(Path(path)) if isinstance(record, Chunk))
-    topics: dict[int, str] = {}
+    path, topics = Path(path), dict[int, str]()
+    offset = 0 if last_bytes is None else _offset_of_tail(path, last_bytes)
+    naming_the_topics = [(chunk, False) for chunk in islice(_chunks(path), 1 if offset else 0)]
     try:
-        for chunk, wanted in _selected(chunks, last_bytes):
+        for chunk, wanted in chain(naming_the_topics, zip(_chunks(path, offset), repeat(True))):
             for record in breakup_chunk(chunk, validate_crc=True):
                 if isinstance(record, Channel):
                     topics[record.id] = record.topic
@@ -45,7 +49,7 @@ def read_timed(path: str | Path, last_bytes: int | None = None) -> Iterator[Logg
                     message = json.loads(record.data)
                     yield Logged(topics[record.channel_id], record.log_time / 1e9, message)
     except DAMAGE:
-        _check_was_killed(Path(path))
+        _check_was_killed(path)
 
 
 def read_header(path: str | Path) -> dict[str, Any]:
@@ -69,11 +73,12 @@ def was_closed(path: Path) -> bool:
         return size > len(MCAP0_MAGIC) and file.read() == MCAP0_MAGIC
 
 
-def _records(path: Path) -> Iterator[McapRecord]:
+def _records(path: Path, offset: int = 0) -> Iterator[McapRecord]:
     with _opened(path) as file:
+        file.seek(offset)
         try:
             yield from StreamReader(
-                file, emit_chunks=True, record_size_limit=MOST_RECORD_BYTES
+                file, skip_magic=offset > 0, emit_chunks=True, record_size_limit=MOST_RECORD_BYTES
             ).records
         except InvalidMagic:
             raise InputError(f"{path} is not a step log. Give a run's steps.mcap.") from None
@@ -81,20 +86,25 @@ def _records(path: Path) -> Iterator[McapRecord]:
             _check_was_killed(path)
 
 
-def _selected(chunks: Iterator[Chunk], last_bytes: int | None) -> Iterator[tuple[Chunk, bool]]:
-    """Pair chunks with whether their messages are wanted. The first also names the topics."""
-    if last_bytes is None:
-        yield from ((chunk, True) for chunk in chunks)
-        return
-    tail, held_bytes = deque[Chunk](), 0
-    for number, chunk in enumerate(chunks):
-        if number == 0:
-            yield chunk, False
-        tail.append(chunk)
-        held_bytes += chunk.uncompressed_size
-        while len(tail) > 1 and held_bytes - tail[0].uncompressed_size >= last_bytes:
-            held_bytes -= tail.popleft().uncompressed_size
-    yield from ((chunk, True) for chunk in tail)
+def _chunks(path: Path, offset: int = 0) -> Iterator[Chunk]:
+    return (record for record in _records(path, offset) if isinstance(record, Chunk))
+
+
+def _offset_of_tail(path: Path, last_bytes: int) -> int:
+    """Hop from record to record, parsing none, to the first of the chunks that hold the tail."""
+    tail, held_bytes, offset = deque[tuple[int, int]](), 0, len(MCAP0_MAGIC)
+    with _opened(path) as file:
+        while file.seek(offset) and len(start := file.read(RECORD_START.size)) == RECORD_START.size:
+            opcode, length, chunk_bytes = RECORD_START.unpack(start)
+            if length > MOST_RECORD_BYTES or opcode in (0, Opcode.DATA_END):
+                break
+            if opcode == Opcode.CHUNK:
+                tail.append((offset, chunk_bytes))
+                held_bytes += chunk_bytes
+                while len(tail) > 2 and held_bytes - tail[0][1] >= last_bytes:  # One may be torn.
+                    held_bytes -= tail.popleft()[1]
+            offset += 1 + 8 + length
+    return tail[0][0] if tail else 0
 
 
 def _check_was_killed(path: Path) -> None:

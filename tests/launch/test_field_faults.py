@@ -102,7 +102,6 @@ def test_a_run_steps_stops_and_saves_while_nobody_reads_its_status(kind, monkeyp
     monkeypatch.setattr(
         backends, "emulated", lambda *args: emulations.append(emulated(*args)) or emulations[0]
     )
-    monkeypatch.setattr("trundle.launch.reports.curve.draw_curve", lambda *args: None)
     launch = Launch("pusher-pioneer", port="emulator", controller="q")
     with ThreadPoolExecutor(1) as thread, output, monkeypatch.context() as patch:
         patch.setattr(sys, "stderr", output)
