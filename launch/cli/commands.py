@@ -48,6 +48,14 @@ def train(
         str | None, Option("--from", metavar="POLICY", help="Begin with what this policy knows.")
     ] = None,
     resume: Annotated[str | None, Option(metavar="RUN", help="Go on with this run folder.")] = None,
+    guard: Annotated[
+        bool | None,
+        Option(
+            "--guard/--no-guard",
+            show_default=False,
+            help="Save only what proves better than the start.  [default: on for a robot's --from]",
+        ),
+    ] = None,
     backend: Backend = "",
     port: Port = None,
     controller: Controller = None,
@@ -67,7 +75,7 @@ def train(
         raise InputError("--resume goes on with one run, which has one seed. Drop --seeds.")
     wanted = Launch(launch, backend, port, controller, assignments(settings or []), realtime, gui)
     options = {"start_from": start_from, "resume": resume, "steps": steps, "trials": trials}
-    _for_each_seed("train", wanted, seed, seeds, yes, as_json, out=out, **options)
+    _for_each_seed("train", wanted, seed, seeds, yes, as_json, guard=guard, out=out, **options)
 
 
 @app.command()

@@ -87,6 +87,9 @@ class Terminal(Operator):
                 self.say("")  # There Live leaves its last line open.
             self._running = False
 
+    def attends(self) -> bool:
+        return self._keyboard.at_terminal
+
     def paused(self) -> None:
         self._keyboard.forget()
         self._keyboard.on_enter = None
@@ -160,6 +163,8 @@ def _described(result: Result) -> str:
     lines += [f"  exact   {name} {value:.2f}" for name, value in result.exact.items()]
     if result.solved_at_trial:
         lines.append(f"  solved  at trial {result.solved_at_trial}")
+    if result.guard:
+        lines.append(f"  guard   {result.guard}")
     if result.health:
         lines.append(f"  health  {', '.join(f'{k} {v:g}' for k, v in result.health.items())}")
     if result.policy:
