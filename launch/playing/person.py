@@ -41,6 +41,8 @@ class Person:
             line = self.answer(prompt).removeprefix("\N{BYTE ORDER MARK}").strip().lower()
         except EOFError:
             raise Left from None
+        except UnicodeDecodeError:
+            raise InputError("That is not plain text. Type it again.") from None
         if line in QUIT:
             raise Left
         if len(line) > LONGEST_LINE:

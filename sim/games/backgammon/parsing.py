@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from trundle.robot.errors import InputError
 from trundle.sim.games.backgammon.notation import (
@@ -26,6 +27,15 @@ from trundle.sim.games.backgammon.rules import (
 
 Hop = tuple[int, int]  # From one place to another, by one die or several.
 
+
+class DeadEnd(NamedTuple):
+    """The least is the one that came nearest to what was typed."""
+
+    hops_left: int
+    pips_left: int
+    reason: str
+
+
 PLACES = {str(place): place for place in range(BAR + 1)} | {
     "bar": BAR,
     "b": BAR,
@@ -42,10 +52,10 @@ def parse_play(text: str, board: Board, dice: tuple[int, int], afterstates: Boar
 
     Moves may come in any order. Where a checker has two ways to go, stars say whether it hits.
     """
-    dead_ends: list[tuple[int, str]] = []
+    dead_ends: list[DeadEnd] = []
     ends = _followed(board, dice_to_play(dice), _hops(text, dice), dead_ends)
     if not (reached := {end.tobytes() for end in ends}):
-        raise InputError(min(dead_ends, key=lambda dead_end: dead_end[0])[1])
+        raise InputError(min(dead_ends).reason)
     plays = [n for n, after in enumerate(afterstates) if after.tobytes() in reached]
     if not plays:
         raise InputError(_unfinished(board, dice, afterstates))
@@ -78,9 +88,9 @@ def _hops(text: str, dice: tuple[int, int]) -> list[Hop]:
 
 
 def _followed(
-    board: Board, dice: tuple[int, ...], hops: list[Hop], dead_ends: list[tuple[int, str]]
+    board: Board, dice: tuple[int, ...], hops: list[Hop], dead_ends: list[DeadEnd]
 ) -> Iterator[Board]:
-    """Yield each board that the hops can lead to. Note each dead end, with the pips left to go."""
+    """Yield each board that the hops can lead to. Note why each other way fails."""
     if not hops:
         yield board
     rear, pips_left = rearmost(board, MOVER), sum(source - target for source, target in hops)
@@ -88,13 +98,13 @@ def _followed(
         others = hops[:index] + hops[index + 1 :]
         fitting = [(die, rest) for die, rest in each_die(dice) if _fits(source, target, die, rest)]
         if not fitting:
-            dead_ends.append((pips_left, _misfit(source, target, dice)))
+            dead_ends.append(DeadEnd(len(hops), pips_left, _misfit(source, target, dice)))
         for die, rest in fitting:
             if can_move(board, source, die, rear):
                 onward = [(source - die, target)] if source - die > target else []
                 yield from _followed(moved(board, source, die), rest, onward + others, dead_ends)
             else:
-                dead_ends.append((pips_left, _obstacle(board, source, die, rear)))
+                dead_ends.append(DeadEnd(len(hops), pips_left, _obstacle(board, source, die, rear)))
 
 
 def _fits(source: int, target: int, die: int, rest: tuple[int, ...]) -> bool:

@@ -1,0 +1,161 @@
+"""Backgammon's figures: the rules and the strength against GNU Backgammon, and the speed.
+
+    python benchmarks/backgammon.py [rules] [speed] [strength]
+
+It needs gnubg with Python built in, as Debian's has. `strength` keeps the networks that it trains
+in runs/backgammon-benchmark, and uses those that it finds there.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from common import report, spread
+from speed import gymnasium_steps_per_s
+
+from trundle.launch import Launch, load_policy, run, train
+from trundle.launch.config.config import configure
+from trundle.launch.loop.loop import Loop, Unwatched
+from trundle.launch.loop.tally import UNLIMITED, Goal, columns, tally
+from trundle.launch.storage.policy import Policy
+from trundle.launch.wiring.agent import build_agent
+from trundle.robot.kernel import native
+from trundle.sim.games.backgammon.game import Contest, Reading, game
+from trundle.sim.games.backgammon.parsing import parse_play
+
+GAMES = 5000
+POSITIONS = 20_000
+KEPT = Path("runs/backgammon-benchmark")
+NETWORKS = {
+    "200k": {},
+    "1500k": {"train.trials": 1_500_000},
+    "200k-40-units": {"controller.hidden_units": 40},
+    "200k-features": {"controller.features": True},
+}
+
+
+class Gnubg:
+    """As an opponent, it plays at 0 ply, without the cube, for points."""
+
+    def __init__(self, process: subprocess.Popen) -> None:
+        self._process = process
+
+    def ask(self, question: str, turn: Reading) -> list:
+        request = question, turn.board[::-1, 1:].tolist(), turn.dice
+        print(json.dumps(request), file=self._process.stdin, flush=True)
+        return json.loads(next(line for line in self._process.stdout if line[0] == "@")[1:])
+
+    def act(self, turn: Reading, explore: bool) -> int:
+        wanted = after(turn.board, self.ask("best", turn))
+        return [board.tobytes() for board in turn.afterstates].index(wanted)
+
+
+@contextmanager
+def gnubg() -> Iterator[Gnubg]:
+    program = shutil.which("gnubg", path=os.environ["PATH"] + os.pathsep + "/usr/games")
+    if not program:
+        raise SystemExit("GNU Backgammon is missing. Install it: apt install gnubg")
+    script = Path(__file__).with_name("backgammon_inside_gnubg.py")
+    with tempfile.TemporaryDirectory() as preferences:
+        command = [program, "--tty", "--quiet", "--no-rc", "-s", preferences, "--python", script]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(command, text=True, **pipes) as process:
+            yield Gnubg(process)
+            process.communicate()
+
+
+def after(board: np.ndarray, moves: list) -> bytes:
+    """Make gnubg's moves, by none of Trundle's rules."""
+    own, other = board = board.copy()
+    for source, target in moves:
+        own[source] -= 1
+        own[max(target, 0)] += 1
+        if target > 0:
+            other[25] += other[25 - target]
+            other[25 - target] = 0
+    return board.tobytes()
+
+
+def rules() -> None:
+    """Compare the plays in random games, which are full of hits, blocks and ragged endings."""
+    rng = np.random.default_rng(0)
+    world, plays, wrong_sets, misread = native(game(rng)), 0, 0, 0
+    turn = world.reset()
+    with gnubg() as peer:
+        for _ in range(POSITIONS):
+            theirs = [(text, after(turn.board, moves)) for text, moves in peer.ask("every", turn)]
+            ours = [board.tobytes() for board in turn.afterstates]
+            plays += len(theirs)
+            wrong_sets += sorted(ours) != sorted([b for _, b in theirs] or [turn.board.tobytes()])
+            if theirs:
+                text, board = theirs[rng.integers(len(theirs))]
+                misread += ours[parse_play(text, turn.board, turn.dice, turn.afterstates)] != board
+            turn = world.step(int(rng.integers(len(ours))))
+            turn = world.reset() if turn.points else turn
+    report(f"positions of {POSITIONS:,} ({plays:,} plays) unlike gnubg's", str(wrong_sets))
+    report("plays in gnubg's notation misread, of one for each position", str(misread))
+
+
+def speed() -> None:
+    peer = max(gymnasium_steps_per_s() for _ in range(3))
+    with tempfile.TemporaryDirectory() as out:
+        train("backgammon", steps=2, trials=0, out=None)  # Compiles.
+        started_s = time.process_time()
+        result = train("backgammon", trials=0, out=out, report=False)
+        cpu_s = time.process_time() - started_s
+    report(f"{result.trials:,} games of self-play", f"{result.trials / cpu_s:,.0f} games/s")
+    report("turns for each step of the Gymnasium loop", f"{result.steps / cpu_s / peer:.2f}")
+    KEPT.mkdir(parents=True, exist_ok=True)
+    result.learned.save(KEPT / "200k.safetensors")
+
+
+def network(name: str) -> Policy:
+    path = KEPT / f"{name}.safetensors"
+    if not path.exists():
+        KEPT.mkdir(parents=True, exist_ok=True)
+        train(Launch("backgammon", settings=NETWORKS[name]), trials=0, out=None).learned.save(path)
+    return load_policy(path)
+
+
+def against_gnubg(launch: Launch, policy: Policy | None) -> dict[str, np.ndarray]:
+    config, (dice, choices) = configure(launch, policy), np.random.default_rng(0).spawn(2)
+    task, controller, _ = build_agent(config, choices)
+    if policy:
+        policy.teach(controller)
+    counts = tally(len(config.rig.measures))
+    with gnubg() as peer:
+        loop = Loop(
+            Contest(game(dice), peer), task, controller, Unwatched(), counts, False, UNLIMITED
+        )
+        native(loop).run(Goal(trials=GAMES))
+    return columns(counts, config.rig.measures)
+
+
+def show(what: str, games: dict[str, np.ndarray]) -> None:
+    report(what, f"{spread(100 * games['not_lost'], 1)}% won, {spread(games['points'])} points")
+
+
+def strength() -> None:
+    heuristic = Launch("backgammon", controller="heuristic")
+    show("heuristic against gnubg", against_gnubg(heuristic, None))
+    for name in NETWORKS:
+        policy = network(name)
+        show(f"{name} against gnubg", against_gnubg(Launch("backgammon"), policy))
+        games = run("backgammon", policy=policy, trials=GAMES, out=None).history
+        show(f"{name} against heuristic", games)
+    random = Launch("backgammon", controller="random")
+    show("random against heuristic", run(random, trials=GAMES, out=None).history)
+
+
+if __name__ == "__main__":
+    for measure in (rules, speed, strength):
+        if measure.__name__ in sys.argv or len(sys.argv) == 1:
+            measure()
