@@ -1,6 +1,6 @@
 """Backgammon's figures: the rules and the strength against GNU Backgammon, and the speed.
 
-    python benchmarks/backgammon.py [rules] [speed] [strength]
+    python benchmarks/backgammon.py [rules] [speed] [strength] [picture]
 
 It needs gnubg with Python built in, as Debian's has. `strength` keeps the networks that it trains
 in runs/backgammon-benchmark, and uses those that it finds there.
@@ -19,14 +19,16 @@ from pathlib import Path
 
 import numpy as np
 from common import report, spread
+from matplotlib.figure import Figure
 from speed import gymnasium_steps_per_s
 
 from trundle.launch import Launch, load_policy, run, train
-from trundle.launch.config.config import configure
+from trundle.launch.config.config import Config, configure
 from trundle.launch.loop.loop import Loop, Unwatched
 from trundle.launch.loop.tally import UNLIMITED, Goal, columns, tally
+from trundle.launch.pictures.raster import raster
 from trundle.launch.storage.policy import Policy
-from trundle.launch.wiring.agent import build_agent
+from trundle.launch.wiring.agent import Agent, build_agent
 from trundle.robot.kernel import native
 from trundle.sim.games.backgammon.game import Contest, Reading, game
 from trundle.sim.games.backgammon.parsing import parse_play
@@ -125,12 +127,17 @@ def network(name: str) -> Policy:
     return load_policy(path)
 
 
-def against_gnubg(launch: Launch, policy: Policy | None) -> dict[str, np.ndarray]:
-    config, (dice, choices) = configure(launch, policy), np.random.default_rng(0).spawn(2)
-    task, controller, _ = build_agent(config, choices)
+def taught(launch: Launch, policy: Policy | None) -> tuple[Config, Agent]:
+    config = configure(launch, policy)
+    agent = build_agent(config, np.random.default_rng(1))
     if policy:
-        policy.teach(controller)
-    counts = tally(len(config.rig.measures))
+        policy.teach(agent.controller)
+    return config, agent
+
+
+def against_gnubg(launch: Launch, policy: Policy | None) -> dict[str, np.ndarray]:
+    config, (task, controller, _) = taught(launch, policy)
+    counts, dice = tally(len(config.rig.measures)), np.random.default_rng(0)
     with gnubg() as peer:
         loop = Loop(
             Contest(game(dice), peer), task, controller, Unwatched(), counts, False, UNLIMITED
@@ -155,7 +162,22 @@ def strength() -> None:
     show("random against heuristic", run(random, trials=GAMES, out=None).history)
 
 
+def picture() -> None:
+    config, agent = taught(Launch("backgammon"), network("200k"))
+    pictures, world = config.rig.pictures(config.rig), game(np.random.default_rng(0))
+    turn = world.reset()
+    for _ in range(21):
+        turn = world.step(agent.controller.act(turn, False))
+    figure = Figure(figsize=(13, 4.2), layout="constrained")
+    board, learned = figure.subfigures(1, 2, width_ratios=(1, 2))
+    axes = board.subplots()
+    axes.imshow(raster(pictures.sketch(turn, None), 800))
+    axes.set_axis_off()
+    pictures.draw_learned(learned, agent)
+    figure.savefig(Path(__file__).parents[1] / "docs/images/backgammon.png", dpi=90)
+
+
 if __name__ == "__main__":
-    for measure in (rules, speed, strength):
+    for measure in (rules, speed, strength, picture):
         if measure.__name__ in sys.argv or len(sys.argv) == 1:
             measure()

@@ -9,6 +9,7 @@ from trundle.controllers.games.backgammon.td import TDGammon
 from trundle.launch.pictures.palette import BLUE, DARK_WOOD, GREY, INK, RED, WOOD
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.pictures.sketch import Label, Point, Shape, Sketch, disc, rectangle
+from trundle.launch.rigs.rig import Outcome
 from trundle.sim.games.backgammon.game import BLACK, WHITE, Reading, game
 from trundle.sim.games.backgammon.notation import written
 from trundle.sim.games.backgammon.rules import BAR, OFF, opposite
@@ -26,6 +27,9 @@ FACES, MARKS = (IVORY, INK), (INK, IVORY)  # By colour.
 
 
 class BackgammonPictures(Pictures):
+    # Against itself it wins half of its games, however well it plays. But they grow shorter.
+    progress = Outcome("turns", "turns a game, in self-play", "steps", "trials", 1, True)
+
     def sketch(self, reading: Reading, truth: dict[str, Any] | None) -> Sketch:
         """Show the board from White's side, and the dice in the colour of who is to play."""
         shapes, labels = _empty_board()
@@ -100,7 +104,7 @@ def _draw_weights(figure: "Figure", axes: "Axes", weights: Any) -> None:
     image = axes.imshow(
         weights.T, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto", interpolation="nearest"
     )
-    axes.set_xticks([48, 144], ["its own points, 1 to 24", "the opponent's, 1 to 24"])
+    axes.set_xticks([48, 144], ["its own points,\n1 to 24", "the opponent's,\n1 to 24"])
     axes.tick_params(axis="x", length=0)
     for boundary in (95.5, 191.5):
         axes.axvline(boundary, color=INK, linewidth=0.8)

@@ -36,8 +36,6 @@ class BackgammonRig(Rig):
         Outcome("score", "of games not lost", "not_lost", "trials"),
         Outcome("points", "points a game", "points", "trials"),
     )
-    # Against itself it wins half of its games, however well it plays. But they grow shorter.
-    progress = Outcome("turns", "turns a game, in self-play", "steps", "trials", 1, True)
 
     def decision_s(self) -> float:
         return 1.0
