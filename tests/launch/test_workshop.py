@@ -25,6 +25,7 @@ from trundle.launch.workshop import check as checking
 from trundle.launch.workshop.rigs import pusher_speeds
 from trundle.robot import InputError
 from trundle.robot.pusher import Move
+from trundle.sim.room import RoomFlaws
 
 
 def failures(name, seed=0, **emulator):
@@ -101,7 +102,8 @@ def test_check_gives_the_turn_rate_and_a_guess_when_it_finds_no_wall(monkeypatch
 
 
 def test_check_gives_no_track_from_a_spin_that_the_room_makes_ambiguous():
-    in_the_middle = failures("pusher-kit", seed=1004, built={"full_speed_m_per_s": 0.9})
+    fast, perfect = {"full_speed_m_per_s": 0.9}, RoomFlaws().as_table()
+    in_the_middle = failures("pusher-kit", seed=1004, built=fast, world=perfect)
     assert "ruler" in in_the_middle["turn rate"]
 
 

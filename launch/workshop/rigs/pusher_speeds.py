@@ -17,6 +17,7 @@ from trundle.robot.pusher.robot import SWEEP_TIMEOUT_S
 TOLERANCE = 0.1
 RUN_M = 0.6
 KEEP_OFF_M = 0.15
+WOBBLE_M = 0.03  # That a sonar's noise alone may put between two steps.
 SETTLE_S = 0.15
 SEARCH_DEG = 450
 NUDGE_DEG = 8
@@ -141,7 +142,7 @@ def _speed_ratio(exam: Examination, turn_ratio: float) -> float:
         commanded_m += reading.travel_m
         ranges_m.append(reading.ranges_m[body.slots.index(sonar)])
     closings_m = [before_m - after_m for before_m, after_m in pairwise(ranges_m)]
-    if not (closings_m and 0 < max(closings_m) < 1.3 * min(closings_m)):
+    if not (closings_m and 0 < max(closings_m) < 1.3 * min(closings_m) + WOBBLE_M):
         raise _Unmeasured(
             "the wall did not come steadily nearer. Check that both motors turn forward, and "
             "that nothing else is in the sonar's view."
