@@ -21,7 +21,7 @@ from trundle.controllers.learning.exploration import Exploration
 from trundle.controllers.learning.genetic import Genetic
 from trundle.controllers.pusher.hand_coded import HandCoded
 from trundle.controllers.random import Random
-from trundle.robot.arrays import Role, arrays_in
+from trundle.robot.arrays import Floats, Role, arrays_in
 from trundle.robot.kernel import compiles
 
 Appraisal = tuple[Any, str]
@@ -130,6 +130,10 @@ def _appraiser(thing: Any) -> Callable[..., Appraisal] | None:
     return getattr(thing, "appraise", built_in and partial(built_in, thing))
 
 
+def _exploration(exploration: Exploration, values: Floats, explore: bool) -> Appraisal:
+    return values, "value"
+
+
 def _boxes(boxes: Boxes, box: int, explore: bool) -> Appraisal:
     biased = explore or not boxes.exploits
     return [boxes.merit(box, action, biased) for action in range(len(boxes.merits))], "merit"
@@ -146,7 +150,7 @@ def _hand_coded(robot: HandCoded, observation: Any, explore: bool) -> Appraisal:
 
 
 _BUILT_IN: dict[type, Callable[..., Appraisal]] = {
-    Exploration: lambda _, values, explore: (values, "value"),
+    Exploration: _exploration,
     Boxes: _boxes,
     HandCoded: _hand_coded,
     Genetic: lambda *_: (None, "the table that it has bred says so for this box"),

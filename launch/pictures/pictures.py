@@ -43,7 +43,7 @@ class Pictures:
         states = states[:: 1 + len(states) // MOST_COLUMNS]
         if not len(states):
             return
-        values = [values_in(agent, Numbered(None, state), actions)[0] for state in states]
+        values = [values_in(agent, Numbered(None, state), actions)[0] for state in states.tolist()]
         axes = figure.subplots()
         image = axes.imshow(np.transpose(values), "Blues", aspect="auto", interpolation="none")
         figure.colorbar(image, label="value")

@@ -51,11 +51,12 @@ def draw_values(figure: "Figure", agent: "Agent", body: Body) -> None:
     figure.set_size_inches(10, 6)
     figure.set_layout_engine("none")  # Fixed margins take half the time.
     axes, key = figure.add_axes((0.14, 0.15, 0.76, 0.8)), figure.add_axes((0.92, 0.15, 0.015, 0.8))
-    most = np.nanpercentile(abs(gains), 97) or 1
+    most = float(np.nanpercentile(abs(gains), 97)) or 1
     colours = colormaps["RdBu"].with_extremes(bad=UNKNOWN)
     image = axes.imshow(gains, colours, aspect="auto", vmin=-most, vmax=most)
     figure.colorbar(image, key, label="value, less the mean of the five moves")
-    axes.scatter(*zip(*best, strict=True), s=28, c="white", edgecolors=INK)
+    dots = np.array(best)
+    axes.scatter(dots[:, 0], dots[:, 1], s=28, c="white", edgecolors=INK)
     for block, title in enumerate(titles):
         axes.text(across * block + len(MOVES) // 2, -0.8, title, ha="center", weight="bold")
         if block:

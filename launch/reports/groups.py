@@ -1,5 +1,6 @@
 """Sorts runs into groups that differ only in their seeds."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import Any, NamedTuple
@@ -33,18 +34,27 @@ def grouped(runs: Sequence[SavedRun]) -> list[Group]:
     for run in runs:
         doing = {"command": "train" if run.trained else "run", "backend": run.summary.backend}
         members.setdefault(frozenset(_flat(run.table | doing)), []).append(run)
+    alike = defaultdict(list)
+    for settings, some in members.items():
+        alike[_controller(some)].append(settings)
+    in_all = frozenset.intersection(*members)
+    in_alike = {name: frozenset.intersection(*sets) for name, sets in alike.items()}
     groups = []
-    for number, (settings, colour) in enumerate(zip(members, cycle(COLOURS)), 1):
-        controller = str(members[settings][0].setting("controller", "name"))
-        alike = [other for other in members if ("controller.name", controller) in other]
-        # Another controller has other settings, and that is no news.
-        own = {pair for pair in settings if pair[0].startswith("controller.")}
-        odd = (settings - own).difference(frozenset.intersection(*members))
-        odd |= own.difference(frozenset.intersection(*alike or [settings]))
-        label = f"{controller} ({number})" if len(alike) > 1 else controller
-        differences = [f"{key} = {value}" for key, value in sorted(odd)]
-        groups.append(Group(label, colour, differences, members[settings]))
+    for number, ((settings, some), colour) in enumerate(zip(members.items(), cycle(COLOURS)), 1):
+        name = _controller(some)
+        differences = [
+            f"{key} = {value}"
+            for key, value in sorted(settings)
+            # That another controller has other settings is no news.
+            if (key, value) not in (in_alike[name] if key.startswith("controller.") else in_all)
+        ]
+        label = f"{name} ({number})" if len(alike[name]) > 1 else name
+        groups.append(Group(label, colour, differences, some))
     return groups
+
+
+def _controller(runs: list[SavedRun]) -> str:
+    return str(runs[0].setting("controller", "name"))
 
 
 def _flat(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

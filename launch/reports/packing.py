@@ -5,13 +5,15 @@ from typing import Any
 
 from trundle.launch.reports.reels import Reel
 
+MOST_BARS = 10  # Of action values, under a frame.
 UNITS = 2000  # Across the longer side.
 MOST_CHARACTERS = 500_000  # Of a reel's shapes. A crowded one is cut short.
 
 
 def packed(reel: Reel) -> dict[str, Any]:
     numbers: dict[tuple[Any, ...], int] = {}
-    frames, characters = [], 0
+    frames: list[dict[str, Any]] = []
+    characters = 0
     for frame in reel.frames:
         left, bottom, right, top = frame.sketch.bounds
         scale = UNITS / max(right - left, top - bottom)
@@ -26,9 +28,7 @@ def packed(reel: Reel) -> dict[str, Any]:
         characters += sum(5 if mark in numbers else 5 * len(mark) + 15 for mark in marks)
         if frames and characters > MOST_CHARACTERS:
             break
-        values = frame.values and [
-            float(f"{v:.4g}") if math.isfinite(v) else None for v in frame.values
-        ]
+        values = frame.values if len(frame.values or ()) <= MOST_BARS else None
         frames.append(
             {
                 "size": [round((right - left) * scale), round((top - bottom) * scale)],
@@ -37,7 +37,7 @@ def packed(reel: Reel) -> dict[str, Any]:
                 "behaviour": frame.behaviour,
                 "action": frame.action,
                 "reason": frame.reason,
-                "values": values,
+                "values": values and list(map(_short, values)),
             }
         )
     return {"title": reel.title, "marks": list(numbers), "frames": frames}
@@ -45,3 +45,7 @@ def packed(reel: Reel) -> dict[str, Any]:
 
 def _placed(points: Any, left: float, top: float, scale: float) -> list[int]:
     return [round(n * scale) for x, y in points for n in (x - left, top - y)]
+
+
+def _short(value: float) -> float | None:
+    return float(f"{value:.4g}") if math.isfinite(value) else None

@@ -3,7 +3,7 @@
 const { frame_s, actions, reels } = JSON.parse(document.getElementById("reels").textContent);
 const [play, slider, speed] = ["play", "frame", "speed"].map((id) => document.getElementById(id));
 const figures = document.querySelectorAll("#replay figure");
-const HOLD_S = 1, PIXELS = 960, MOST_BARS = 10;
+const HOLD_S = 1, PIXELS = 960;
 let timer = null;
 
 function draw(canvas, frame, marks) {
@@ -28,7 +28,7 @@ function draw(canvas, frame, marks) {
 }
 
 function bars({ values, action }) {
-  if (!values || values.length !== actions.length || values.length > MOST_BARS) return [];
+  if (!values || values.length !== actions.length) return [];
   const known = values.filter((value) => value !== null);
   const low = Math.min(...known), span = Math.max(...known) - low || 1;
   return values.flatMap((value, n) => {
