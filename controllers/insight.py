@@ -52,8 +52,8 @@ def insight(
     if values is None:
         return Insight(None, "", behaviour, choice if chosen is None else chosen, words)
     values = tuple(map(float, values))
-    if len(actions) != len(values):  # A game's values are those of its legal moves.
-        actions, chosen = [f"move {n + 1}" for n in range(len(values))], None
+    if len(actions) < len(values):  # A game need not name each of its legal moves.
+        actions = [f"move {n}" for n in range(len(values))]
     action = int(np.argmax(values) if chosen is None else chosen)
     return Insight(values, words, behaviour, action, _reason(values, words, actions, action))
 

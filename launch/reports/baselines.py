@@ -16,14 +16,14 @@ from trundle.launch.reports.rollout import stage
 from trundle.launch.storage.files import write_atomically
 
 CPU_S = {"hand-coded": 0.3, "heuristic": 0.2, "random": 0.25}  # For each that the rig has.
-LEAST_TRIALS = 2  # One gives no standard error.
+LEAST_TRIALS = 5  # For a standard error that is worth showing.
 SEED = 0
 FILE = "baselines.json"
 
 
 class Baseline(NamedTuple):
     name: str
-    score: Estimate | None  # None if too few trials ended in time.
+    score: Estimate | None  # None if no trial ended in time.
     trials: int | None  # None if it is exact.
 
 
@@ -55,7 +55,9 @@ def _quick(config: Config, cpu_s: float) -> Baseline:
     rig = config.rig
     counts = stage(config, SEED).play(rig.scored_trials, cpu_s)
     outcomes = outcomes_of(rig.outcomes, columns(counts, rig.measures), last_cut_short=False)
-    score = outcomes.get("score") if counts.trials() >= LEAST_TRIALS else None
+    score = outcomes.get("score")
+    if score and not (score.standard_error and counts.trials() >= LEAST_TRIALS):
+        score = score._replace(standard_error=None)
     return Baseline(config.controller.name, score, counts.trials())
 
 

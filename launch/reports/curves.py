@@ -27,7 +27,7 @@ def draw_curve(
         return
     figure.set_layout_engine("none")  # Fixed margins take half the time.
     figure.set_size_inches(10, 4)
-    axes = figure.subplots(gridspec_kw={"left": 0.08, "right": 0.77, "bottom": 0.13, "top": 0.97})
+    axes = figure.subplots(gridspec_kw={"left": 0.09, "right": 0.77, "bottom": 0.13, "top": 0.97})
     for group in groups:
         _draw_group(axes, group, score, named=len(groups) <= MOST_NAMED)
     if score.name == "score" and any(group.score(score.unit) for group in groups):

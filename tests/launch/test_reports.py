@@ -74,7 +74,7 @@ def test_each_seeds_report_has_them_all_and_the_measured_baselines(runs_of):
         assert not any(before["frames"][0]["values"])
         assert any(after["frames"][0]["values"])
         best, measured = baselines.saved_baselines(Path(each["run_dir"]))
-        assert (best.score.mean, measured.score) == (each["best_score"], random)
+        assert (best.score.mean, measured.score.mean) == (each["best_score"], random.mean)
 
 
 def test_a_page_plays_in_a_browser():
