@@ -19,7 +19,7 @@ RUNS = {
         50_000_000,
     ),
     "stumpy, 300 moves": (Launch("stumpy"), 300),
-    "stumpy on the mock, 100,000 logged moves": (Launch("stumpy", "mock"), 100_000),
+    "stumpy on the mock, 20,000 logged moves": (Launch("stumpy", "mock"), 20_000),
 }
 
 

@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from trundle.drivers.mock.stumpy import MockStumpy
 from trundle.launch import Launch, report, run, train
 from trundle.launch.reports import baselines, charts, reels
 from trundle.launch.reports.curves import curves
 from trundle.launch.reports.saved import read_run
 from trundle.launch.rigs.stumpy import StumpyRig
 from trundle.robot import kernel
+from trundle.robot.errors import LinkLost
 
 MINE = """
 import numpy as np
@@ -135,6 +137,18 @@ def test_a_killed_robot_run_is_reported_from_its_checkpoint_and_what_is_left_of_
         if path.name != "launch.toml":
             path.unlink()
     assert "No trial had been saved" in text_of(report(folder))
+
+
+@pytest.mark.parametrize("error", [LinkLost("the cable came out"), KeyboardInterrupt()])
+def test_a_fault_is_reported_but_a_signal_leaves_at_once(monkeypatch, error):
+    def step(robot, action):
+        raise error
+
+    monkeypatch.setattr(MockStumpy, "_step", step)
+    with pytest.raises(type(error)):
+        train(Launch("stumpy", "mock", controller="q"))
+    pages = [text_of(path) for path in Path("runs").glob("*/report.html")]
+    assert ["the cable came out" in page for page in pages] == [True] * isinstance(error, LinkLost)
 
 
 def test_a_users_class_is_imported_only_on_trust_and_its_words_stay_text(trundle, monkeypatch):
