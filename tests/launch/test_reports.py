@@ -141,13 +141,18 @@ def test_a_killed_robot_run_is_reported_from_its_checkpoint_and_what_is_left_of_
 
 @pytest.mark.parametrize("error", [LinkLost("the cable came out"), KeyboardInterrupt()])
 def test_a_fault_is_reported_but_a_signal_leaves_at_once(monkeypatch, error):
+    good_steps = [MockStumpy._step] * 8  # The rehearsal takes some.
+
     def step(robot, action):
-        raise error
+        if not good_steps:
+            raise error
+        return good_steps.pop()(robot, action)
 
     monkeypatch.setattr(MockStumpy, "_step", step)
     with pytest.raises(type(error)):
         train(Launch("stumpy", "mock", controller="q"))
-    pages = [text_of(path) for path in Path("runs").glob("*/report.html")]
+    (policy,) = Path("runs").glob("*/policy.safetensors")
+    pages = [text_of(path) for path in policy.parent.glob("report.html")]
     assert ["the cable came out" in page for page in pages] == [True] * isinstance(error, LinkLost)
 
 
