@@ -97,7 +97,7 @@ def _edges(axes: Sequence[Axis], settings: TaskSettings) -> Sequence[Sequence[fl
         example = ",".join(["[-0.5,0.5]"] * len(axes))
         raise InputError(
             f"of the {len(axes)} numbers that it observes, there are no bounds to divide on number "
-            f"{' and '.join(open_ended)}. Give each its edges: --set 'task.edges=[{example}]'."
+            f'{" and ".join(open_ended)}. Give each its edges: --set "task.edges=[{example}]".'
         )
     least, most = USUAL_BOXES_EACH
     boxes = settings.boxes or min(max(round(USUAL_BOXES ** (1 / len(axes))), least), most)
