@@ -82,6 +82,15 @@ def _draw_group(axes: Axes, group: Group, score: Outcome, named: bool) -> None:
     label = group.label + f"\nmean of {len(runs)} runs" * (len(runs) > 1) if named else None
     marker = "." if len(ends) <= 30 else None
     axes.plot(ends, means.mean(axis=0), marker=marker, color=group.colour, linewidth=2, label=label)
+    if (
+        len(runs) == 1
+        and score.per == "steps"
+        and (guard := runs[0].summary.guard)
+        and guard.checks
+    ):
+        steps = [check.learned_steps for check in guard.checks]
+        top, frame = [0.98] * len(steps), axes.get_xaxis_transform()
+        axes.plot(steps, top, "v", color=group.colour, transform=frame, label="the guard's checks")
     if len(runs) > 1:
         band = np.percentile(means, BAND_PERCENTILES, axis=0)
         axes.fill_between(ends, *band, color=group.colour, alpha=0.18, linewidth=0)

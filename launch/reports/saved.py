@@ -9,6 +9,8 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from trundle.launch.config import tables
+from trundle.launch.guard.account import Account
+from trundle.launch.guard.terms import FROZEN
 from trundle.launch.loop.tally import columns, tally
 from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage import run_folder
@@ -31,6 +33,7 @@ class Summary(BaseModel):
     solved_at_trial: int | None = None
     backend: str | None = None
     health: dict[str, float | None] = {}
+    guard: Account | None = None
     unfinished: bool = False
 
 
@@ -69,14 +72,16 @@ def read_run(folder: Path, rig: Rig | type[Rig], say: Callable[[str], None]) -> 
     if os.path.isfile(folder / run_folder.RESULT):
         summary = _summary(folder / run_folder.RESULT)
     elif checkpoint := checkpoint_of(folder, say):
-        counts = tally(len(rig.measures))
+        names = tuple(checkpoint.about.get("columns", rig.measures))
+        counts = tally(len(names))
         checkpoint.restore({"tally": counts}, {})
-        summary = Summary(**checkpoint.about | {"trials": counts.trials(), "unfinished": True})
-        history = columns(counts, rig.measures)
+        about = {key: checkpoint.about[key] for key in ("seed", "steps", "backend")}
+        summary = Summary(**about, trials=counts.trials(), unfinished=True)
+        history = columns(counts, names)
     if os.path.isfile(folder / run_folder.TRIALS):
         history = _trials(folder / run_folder.TRIALS, rig)
     trained = _has_checkpoint(folder) or os.path.isfile(folder / run_folder.POLICY)
-    return SavedRun(folder, launch_of(folder), summary, _thinned(history), trained)
+    return SavedRun(folder, launch_of(folder), summary, _thinned(_learners_own(history)), trained)
 
 
 def _has_checkpoint(folder: Path) -> bool:
@@ -109,6 +114,13 @@ def _damaged(path: Path) -> InputError:
         f"{path} is unreadable, or not as Trundle wrote it. "
         "Copy it again, or move it away to report without it."
     )
+
+
+def _learners_own(history: Mapping[str, Floats]) -> Mapping[str, Floats]:
+    if not history.keys() >= set(FROZEN):
+        return history
+    own = sum(history[name] for name in FROZEN) < history["trials"]
+    return {name: column[own] for name, column in history.items()}
 
 
 def _thinned(history: Mapping[str, Floats]) -> dict[str, Floats]:

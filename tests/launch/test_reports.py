@@ -121,6 +121,16 @@ def test_the_curve_is_exact_over_merged_rows_and_an_ended_seed_keeps_its_value()
     assert short[-1] == short[-20] == pytest.approx(15_000, rel=0.02)
 
 
+def test_a_guarded_runs_curve_is_the_learners_own():
+    launch = Launch("stumpy", controller="q")
+    result = train(launch, steps=4000, trials=0, start_from=trained())
+    ends, _ = curves([read_run(result.run_dir, StumpyRig, print)], StumpyRig.outcomes[0])
+    assert ends[-1] == result.guard.learned_steps < result.steps
+    page = text_of(result.run_dir / "report.html")
+    assert f"<td>{result.guard.checks[0].verdict}</td>" in page
+    assert "lacks" not in page
+
+
 def test_a_killed_robot_run_is_reported_from_its_checkpoint_and_what_is_left_of_its_log():
     folder = trained(Launch("stumpy", "mock", controller="q"), steps=130)
     for name in ("result.json", "trials.csv"):
