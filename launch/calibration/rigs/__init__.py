@@ -1,0 +1,45 @@
+"""What calibration must know of each rig. Each package here is named for one, and has a `KIT`."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from importlib import import_module
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from trundle.launch.calibration.fitting import Series, Unknown, Values
+from trundle.launch.calibration.record import Record
+from trundle.launch.config.config import Config
+from trundle.robot import InputError, Robot
+
+ROBOTS = ("pusher", "cartpole", "stumpy")
+
+
+class Study(Protocol):
+    """Sets the simulator beside a record. Building one refuses a record with no use."""
+
+    unknowns: Sequence[Unknown]
+    remarks: Mapping[str, str]  # On a setting: why it cannot be fitted, or what its value takes in.
+
+    def compare(self, values: Values) -> Sequence[Series]: ...
+
+
+class Kit(NamedTuple):
+    preparation: str  # What the operator must see to, and what the robot will do.
+    duration_s: float  # Of the routine. No move begins after it.
+    routine: Callable[[Config, Robot[Any], np.random.Generator], Iterator[int]]
+    study: Callable[[Config, Record], Study]
+    least_explained: float  # Of each kind of held-out motion, for a fit to be trusted.
+    least_steps: int
+    most_steps: int  # The rest of a longer log is not read.
+    driven_by: tuple[str, ...]  # The settings that a log's numbers mean nothing without.
+    advice: str  # For a fit that fails.
+    prepared: Callable[[Config], Mapping[str, Any]] = lambda config: {}  # Settings for the routine.
+
+
+def kit_for(rig: str) -> Kit:
+    if rig not in ROBOTS:
+        raise InputError(
+            f"{rig} has no robot to calibrate. Give a launch file for one of: {', '.join(ROBOTS)}."
+        )
+    kit: Kit = import_module(f"{__name__}.{rig}").KIT
+    return kit
