@@ -64,7 +64,7 @@ def in_launch_file(key: str) -> str:
 
 
 def true_settings(name: str, truth: dict[str, float]) -> dict[str, float]:
-    """Return the emulated robot as settings. Where nothing is hidden, it has each range's middle."""
+    """Return the emulated robot as settings. What is not hidden is at its range's middle."""
     rig = configure(Launch(name)).rig
     middles = {
         f"{section}.{key}": middle(ends)

@@ -18,7 +18,8 @@ from trundle.launch.calibration.result import (
 from trundle.launch.calibration.rigs import Kit, Study, kit_for
 from trundle.launch.calibration.routine import drive_routine
 from trundle.launch.calibration.settings import overridden
-from trundle.launch.config.arguments import as_launch, as_path, check_counts, checked_path
+from trundle.launch.config.arguments import as_launch, as_path, check_counts
+from trundle.launch.config.backslashes import checked_path
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
 from trundle.launch.loop.operator import Operator

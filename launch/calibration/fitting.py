@@ -57,7 +57,7 @@ class Series(NamedTuple):
             return Weighting(self.precision, 0.0)
         if not self.is_motion:
             return Weighting(max(self.precision, float(np.sqrt(np.mean(errors**2)))), 0.0)
-        memory = float(np.clip(errors @ earlier / max(earlier @ earlier, 1e-30), 0, 1))
+        memory = float(np.clip(errors @ earlier / (earlier @ earlier + 1e-30), 0, 1))
         scale = SIGMAS_PER_MEDIAN * float(np.median(abs(errors - memory * earlier)))
         return Weighting(max(self.precision, scale), memory)
 

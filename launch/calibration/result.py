@@ -41,9 +41,9 @@ def explained(series: Series) -> float:
     """Return the share of the robot's motion that the simulator explains, its noise allowed for."""
     squares = np.sort(series.errors**2)
     kept = squares[: len(squares) - int(WILD_SHARE * len(squares))]
-    motion = np.mean((series.robot - series.baseline) ** 2)
-    unexplained = max(0.0, kept.mean() - series.noise**2) / max(motion, series.precision**2)
-    return max(0.0, 1 - float(unexplained))  # NaN gives 0.
+    motion = float(np.mean((series.robot - series.baseline) ** 2))
+    unexplained = max(0.0, float(kept.mean()) - series.noise**2) / max(motion, series.precision**2)
+    return max(0.0, 1 - unexplained)
 
 
 class Agreement(NamedTuple):

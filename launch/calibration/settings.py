@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from trundle.launch.calibration.fitting import Unknown
 from trundle.launch.config import tables
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.tables import Table
@@ -25,8 +26,15 @@ def usual(config: Config, key: str) -> float:
     return middle(setting(config, key))
 
 
+def setting_to_fit(
+    config: Config, key: str, low: float, high: float, spread: float, least_margin: float = 0.0
+) -> Unknown:
+    """Return the unknown whose guess is what the launch file says."""
+    return Unknown(key, usual(config, key), low, high, spread, least_margin)
+
+
 def simulated(config: Config, values: Mapping[str, float]) -> tuple[Any, Any]:
-    """Return a body and a world with these values, and with no ranges and nothing left to chance."""
+    """Return a body and a world with these values, no ranges and nothing left to chance."""
     changes = tables.nested(values)
     body = typical(config.rig.body).model_copy(update=changes.get("robot"))
     return body, typical(config.rig.world).model_copy(update=changes.get("world")).noiseless()

@@ -17,8 +17,8 @@ ROBOTS = ("pusher", "cartpole", "stumpy")
 class Study(Protocol):
     """Sets the simulator beside a record. Building one refuses a record with no use."""
 
-    unknowns: Sequence[Unknown]
-    remarks: Mapping[str, str]  # On a setting: why it cannot be fitted, or what its value takes in.
+    unknowns: list[Unknown]
+    remarks: dict[str, str]  # On a setting: why it cannot be fitted, or what its value takes in.
 
     def compare(self, values: Values) -> Sequence[Series]: ...
 

@@ -44,7 +44,7 @@ class Replay(NamedTuple):
         return float(share * asked_n[row, push] + (1 - share) * asked_n[row, min(push + 1, last)])
 
     def substep(self, state: State, asked_n: float) -> State:
-        """Use the midpoint rule. Euler's would feed a swing, and friction would be fitted to that."""
+        """Use the midpoint rule. Euler's feeds a swing, and friction would be fitted to that."""
         duration_s = self.period_s / SUBSTEPS
         middle = self.euler(state, asked_n, duration_s / 2)
         beyond = self.euler(middle, asked_n, duration_s)

@@ -1,7 +1,8 @@
-"""Simulates short stretches of a log, each from the start that suits it best (multiple shooting)."""
+"""Simulates short stretches of a log, each from the start that suits it: multiple shooting."""
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.optimize import minimize_scalar
 from trundle.launch.calibration.fitting import Series, Unknown, Values
 from trundle.launch.calibration.record import Record
 from trundle.launch.calibration.rigs.cartpole.replay import SUBSTEPS, Replay
-from trundle.launch.calibration.settings import simulated, usual
+from trundle.launch.calibration.settings import setting_to_fit, simulated, usual
 from trundle.launch.config.config import Config
 from trundle.robot import InputError
 from trundle.robot.arrays import Floats
@@ -30,7 +31,7 @@ LEAST_MOTION_M = 0.002
 NUDGE = 0.005  # Of each of a start's four numbers, to find what it changes.
 
 REMARKS = {
-    "world.motor_gain": "Known only as a ratio to robot.cart_mass_kg, like each force and mass here.",
+    "world.motor_gain": "Known only as a ratio to robot.cart_mass_kg, like every force and mass.",
     "robot.cart_mass_kg": "Only ratios of forces and masses show, so this is the unit. Weigh it.",
     "world.dead_band_n": "Every push has one size, so world.motor_gain takes it in.",
     "world.jitter_s": "world.delay_s takes in its mean.",
@@ -91,8 +92,7 @@ class CartPoleStudy:
     def _unknowns(self) -> list[Unknown]:
         config, force_n, period_s = self._config, self._body.force_n, self._body.period_s
 
-        def unknown(key: str, *bounds_and_sizes: float) -> Unknown:
-            return Unknown(key, usual(config, key), *bounds_and_sizes)
+        unknown = partial(setting_to_fit, config)
 
         def multiple(key: str, most: float) -> Unknown:
             value = usual(config, key)
@@ -101,7 +101,9 @@ class CartPoleStudy:
         pole_kg, half_m = usual(config, "robot.pole_mass_kg"), self._body.pole_half_length_m
         stiff_n_m_s = pole_kg * half_m**2  # Friction that all but stops a swing in a few seconds.
         unknowns = [
-            unknown(DELAY, 0, LONGEST_DELAY_S, 0.1, period_s / 4, period_s)._replace(rugged=True),
+            unknown(DELAY, 0, LONGEST_DELAY_S, 0.1, period_s / 4)._replace(
+                close_enough=period_s, rugged=True
+            ),
             multiple("robot.pole_half_length_m", 3)._replace(rugged=True),
             unknown("world.motor_gain", 0.1, 3, 0.5),
             multiple("robot.pole_mass_kg", 5),
@@ -122,8 +124,8 @@ class CartPoleStudy:
         steps = max(8, round((UPRIGHT_STRETCH_S if upright else HANGING_STRETCH_S) / period_s))
         earlier = math.ceil(LONGEST_DELAY_S / period_s)
         for trial in record.trials:
-            table = np.array(trial, float)
-            states, asked_n = table[:, :4], force_of(table[1:, 4], self._body.force_n)
+            states = np.array([reading[:4] for reading in trial])
+            asked_n = np.array([force_of(each.action, self._body.force_n) for each in trial[1:]])
             states[:, 2] = np.unwrap(states[:, 2])
             if motor := self._motor:
                 duties = motor.duty(asked_n, states[:-1, 1]).clip(-motor.max_duty, motor.max_duty)
@@ -149,9 +151,10 @@ class CartPoleStudy:
             if self._motor
             else 0.0,
         )
-        zero = np.array([0, values[ANGLE_ZERO]])
+        zero: Floats = np.array([0, values[ANGLE_ZERO]])
         starts = self._states[:, 0] - [0, 0, zero[1], 0]
-        return zero + _shot(native(replay).run, starts, self._asked_n, self._sensed - zero)
+        paths = _shot(native(replay).run, starts, self._asked_n, self._sensed - zero)
+        return paths + zero
 
     def _age_of_velocities_s(self) -> float:
         """Return how long ago the cart's positions gave the speed that the driver reports now."""

@@ -39,14 +39,13 @@ def shuttle(config: Config, robot: Robot[Reading], rng: np.random.Generator) -> 
 
 def _approach(body: Body, robot: Robot[Reading]) -> Iterator[int]:
     """Go up to the nearest wall, squarely, and glance to each side on the way."""
-    glances = GLANCES
+    glances = iter(GLANCES)  # Once for each approach.
     for steps in count():
         range_m, angle_deg = _nearest(body, robot.read(), ASIDE_DEG)
         if range_m < STEPS_AWAY * body.step_m and abs(angle_deg) > AHEAD_DEG:
             yield LEFT_22 if angle_deg > 0 else RIGHT_22
         elif range_m < (STEPS_AWAY - 2) * body.step_m:
             yield from glances
-            glances = glances[:0]
         if steps and _is_blocked(body, robot.read()):
             return
         yield FORWARD

@@ -1,6 +1,7 @@
 """Compares the moves that the wheels report with those that the walls show."""
 
 import math
+from functools import partial
 
 import numpy as np
 from scipy.special import expit
@@ -9,7 +10,7 @@ from trundle.launch.calibration import link
 from trundle.launch.calibration.fitting import SIGMAS_PER_MEDIAN, Series, Unknown, Values
 from trundle.launch.calibration.record import Record
 from trundle.launch.calibration.rigs.pusher.walls import LEAST_ECHOES, Ring, Walls
-from trundle.launch.calibration.settings import usual
+from trundle.launch.calibration.settings import setting_to_fit, usual
 from trundle.launch.config.config import Config
 from trundle.robot import InputError
 from trundle.robot.arrays import Floats, Ints
@@ -68,13 +69,11 @@ class PusherStudy:
         ]
 
     def _what_can_be_known(self, config: Config) -> tuple[list[Unknown], dict[str, str]]:
-        def unknown(key: str, *bounds_and_sizes: float) -> Unknown:
-            return Unknown(key, usual(config, key), *bounds_and_sizes)
-
+        unknown = partial(setting_to_fit, config)
         body = self._body
         unknowns = [
             link.delay(config),
-            unknown(SLIP, 0, 0.6, 0.15, 0.005) if body.encoders else unknown(GAIN, 0.3, 2.5, 0.3),
+            unknown(SLIP, 0, 0.6, 0.15, 0.01) if body.encoders else unknown(GAIN, 0.3, 2.5, 0.3),
             unknown(NOISE, 0, 0.2, 0.03, 0.001),
             unknown(DROPOUTS, 0, 0.8, 0.15, 0.01),
             unknown(BLIND, 0, body.near_m, body.near_m / 3, BLIND_EDGE_M)._replace(rugged=True),

@@ -103,4 +103,5 @@ class Ring:
 
     def _reaches_m(self, bearings_rad: Floats) -> Floats:
         """Return how much nearer to a wall each sonar sits than the robot's middle."""
-        return np.outer(np.cos(bearings_rad), self._x_m) + np.outer(np.sin(bearings_rad), self._y_m)
+        normals = np.column_stack([np.cos(bearings_rad), np.sin(bearings_rad)])
+        return normals @ np.array([self._x_m, self._y_m])

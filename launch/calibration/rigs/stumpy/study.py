@@ -1,6 +1,7 @@
 """Gives logged moves to the simulator, and compares how far the wheel rolled."""
 
 import math
+from functools import partial
 from statistics import median
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from trundle.launch.calibration import link
 from trundle.launch.calibration.fitting import Series, Unknown, Values
 from trundle.launch.calibration.record import Record
-from trundle.launch.calibration.settings import simulated, usual
+from trundle.launch.calibration.settings import setting_to_fit, simulated, usual
 from trundle.launch.config.config import Config
 from trundle.robot import InputError
 from trundle.robot.arrays import Floats, Ints
@@ -97,8 +98,7 @@ class StumpyStudy:
         ]
 
     def _unknowns(self) -> list[Unknown]:
-        def unknown(key: str, *bounds_and_sizes: float) -> Unknown:
-            return Unknown(key, usual(self._config, key), *bounds_and_sizes)
+        unknown = partial(setting_to_fit, self._config)
 
         def length(key: str) -> Unknown:
             length_m = usual(self._config, key)
