@@ -94,7 +94,7 @@ def test_lqr_balances_within_four_trials(pole_kg):
 def test_lqr_from_a_policy_learns_another_pole_and_needs_no_boxes():
     policy = trained(1, "lqr")[0].learned
     longer = Launch("cartpole-classic", settings={"robot.pole_half_length_m": 2})
-    assert train(longer, start_from=policy, trials=0, out=None).solved_at_trial <= 15
+    assert train(longer, start_from=policy, guard=False, trials=0, out=None).solved_at_trial <= 15
 
 
 def test_a_trial_cut_short_does_not_lower_the_score():

@@ -74,7 +74,7 @@ class TestUncompiled:
     def test_gains_that_held_are_not_refitted_to_noise(self):
         noisy = delayed(0.04, "lqr", **{"train.trial_steps": 300, "world.angle_noise_deg": 0.05})
         first = briefly(noisy, steps=900)
-        more = briefly(noisy, steps=600, start_from=first.learned)
+        more = briefly(noisy, steps=600, start_from=first.learned, guard=False)
         assert more.history["steps"].tolist() == [300, 300]
         assert (more.learned.arrays["gains"] == first.learned.arrays["gains"]).all()
 
@@ -86,7 +86,7 @@ class TestUncompiled:
         room = {"robot.pushes_in_flight": 5}
         widened = run(delayed(trained_s, **room), policy=policy, steps=60, out=None)
         assert widened.history["end_offset_m"] == pytest.approx(plain.history["end_offset_m"])
-        later = briefly(delayed(later_s), start_from=policy, steps=30).learned
+        later = briefly(delayed(later_s), start_from=policy, steps=30, guard=False).learned
         assert later.timing == (later_s, later_s, round(max(trained_s, later_s) / 0.02))
 
     def test_resuming_with_pushes_in_flight_is_exact_and_keeps_their_number(self):
