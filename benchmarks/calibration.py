@@ -49,7 +49,7 @@ HIDDEN = {
 # For each hidden robot: the policies trained from each launch file, and how each is scored.
 SCORING = {
     "cartpole-arduino": (1, {"trials": 2}, {"train.trial_steps": 3000}),
-    "stumpy-arduino": (1, {"trials": 2}, {}),
+    "stumpy-arduino": (3, {"trials": 1}, {}),
     "pusher-arduino": (4, {"trials": 2}, {}),
 }
 

@@ -21,8 +21,8 @@ def estimates(config: Config, study: Study, fitted: Mapping[str, Fitted]) -> dic
     for unknown in (unknown for unknown in study.unknowns if "." in unknown.key):
         key, old = unknown.key, setting(config, unknown.key)
         verdict = verdict_on(unknown, fitted[key])
-        # A plain number would hide how rough it is.
-        if verdict is Verdict.UNDETERMINED or (verdict is Verdict.ROUGH and key not in ranged):
+        steers_motors = key.startswith("serial.")  # A rough value is good only for a simulator.
+        if verdict is Verdict.UNDETERMINED or (verdict is Verdict.ROUGH and steers_motors):
             found[key] = Estimate(Verdict.UNDETERMINED, old, old, remark=NO_EVIDENCE)
         else:
             new = _range(unknown, fitted[key]) if key in ranged else _rounded(fitted[key].value)

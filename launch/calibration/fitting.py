@@ -10,7 +10,6 @@ from scipy.special import stdtrit
 from trundle.robot.arrays import Floats, Ints
 
 CONFIDENCE = 0.95
-MODEL_ERROR_SHARE = 0.04  # No simulator is truer than this, however much data it is fitted to.
 ROUNDS = 3  # Of fitting, each with the sizes of the errors that the one before left.
 SCAN_POINTS = 9
 SLOPE_STEP = 0.005  # Of a spread. Friction and contact leave kinks, which a tiny step would follow.
@@ -28,7 +27,9 @@ class Unknown(NamedTuple):
     low: float
     high: float
     spread: float  # How far from the guess one robot or another is. Data must beat it to count.
+    # No simulator is exact. However much data there is, a margin is at least both of these.
     least_margin: float = 0.0
+    least_margin_share: float = 0.04
     close_enough: float = 0.0  # A margin that determines it, however small the value.
     rugged: bool = False  # Its errors have hills or plains, which no gradient can see past.
 
@@ -89,7 +90,7 @@ def fit(unknowns: Sequence[Unknown], compare: Compare) -> dict[str, Fitted]:
     A weak pull towards each guess settles what the data leave open, and gives it a wide margin.
     """
     keys, *columns = zip(*unknowns, strict=True)
-    guesses, lows, highs, spreads, least_margins, _, rugged = map(np.array, columns)
+    guesses, lows, highs, spreads, least_margins, least_shares, _, rugged = map(np.array, columns)
     point = np.clip(guesses, lows, highs)
 
     def compared(point: Floats) -> Sequence[Series]:
@@ -117,7 +118,7 @@ def fit(unknowns: Sequence[Unknown], compare: Compare) -> dict[str, Fitted]:
         point = solution.x
     stretches = np.concatenate([series.stretches for series in compared(point)])
     margins = _margins(solution.jac, solution.fun, stretches)
-    margins = np.hypot(margins, np.maximum(least_margins, MODEL_ERROR_SHARE * abs(point)))
+    margins = np.hypot(margins, np.maximum(least_margins, least_shares * abs(point)))
     return dict(zip(keys, map(Fitted, point.tolist(), margins.tolist()), strict=True))
 
 

@@ -98,6 +98,9 @@ class CartPoleStudy:
             value = usual(config, key)
             return unknown(key, value / most, value * most, value / 2)
 
+        def friction(key: str, spread: float) -> Unknown:
+            return unknown(key, 0, 4 * spread, spread, spread / 25)._replace(least_margin_share=0.1)
+
         pole_kg, half_m = usual(config, "robot.pole_mass_kg"), self._body.pole_half_length_m
         stiff_n_m_s = pole_kg * half_m**2  # Friction that all but stops a swing in a few seconds.
         unknowns = [
@@ -107,10 +110,8 @@ class CartPoleStudy:
             multiple("robot.pole_half_length_m", 3)._replace(rugged=True),
             unknown("world.motor_gain", 0.1, 3, 0.5),
             multiple("robot.pole_mass_kg", 5),
-            unknown("world.cart_friction_n", 0, 0.8 * force_n, force_n / 5, force_n / 125),
-            unknown(
-                "world.pivot_friction_n_m_s", 0, 4 * stiff_n_m_s, stiff_n_m_s, stiff_n_m_s / 100
-            ),
+            friction("world.cart_friction_n", force_n / 5),
+            friction("world.pivot_friction_n_m_s", stiff_n_m_s),
             unknown(POSITION_NOISE, 0, 0.02, 0.005, 1e-4),
             unknown(ANGLE_NOISE, 0, 5, 1, 0.05),
             Unknown(ANGLE_ZERO, 0, -0.5, 0.5, 0.2),  # The pole may not have hung still at power-on.
