@@ -12,10 +12,10 @@ from trundle.launch.guard.account import Verdict
 
 SURE_OF_BETTER = 0.975
 SURE_OF_WORSE = 0.95  # Lower, since a needless rollback costs only time.
-LEAST_PAIRS, LEAST_PAIRS_OF_SHORT_TRIALS, MOST_PAIRS = 3, 5, 500
-CLOSE_ENOUGH = 0.8  # Once this share of the gain is sure, more trials would change little.
-OVERTIME = 3  # A promising candidate may take this many times the allowance.
-OUTLASTS = 3  # A candidate that has lasted this many times what it must has made its point.
+LEAST_PAIRS, LEAST_NOISY_PAIRS, MOST_PAIRS = 3, 6, 500
+PLAIN_SHARE = 0.8
+OVERTIME = 6  # A promising candidate may take this many times the allowance.
+OUTLASTS = 2  # A candidate that has lasted this many times what it must has made its point.
 
 
 class Gain(NamedTuple):
@@ -31,11 +31,18 @@ class Gain(NamedTuple):
     def at_most(self, confidence: float) -> float:
         return self.at_least(1 - confidence)
 
+    def is_plain(self) -> bool:
+        """Say whether so much of the gain is sure that more trials would change little."""
+        return self.at_least(SURE_OF_BETTER) > PLAIN_SHARE * abs(self.mean)
 
-def gain_of(candidate: list[float], deployed: list[float]) -> Gain:
-    """Compare two samples of one size."""
+
+def gain_of(candidate: list[float], deployed: list[float], least_spread: float = 0.0) -> Gain:
+    """Compare two samples of one size. Each varies by at least `least_spread` times its mean."""
     pairs = len(candidate)
-    a, b = (float(np.var(merits, ddof=1)) / pairs for merits in (candidate, deployed))
+    a, b = (
+        max(float(np.var(merits, ddof=1)), (least_spread * fmean(merits)) ** 2) / pairs
+        for merits in (candidate, deployed)
+    )
     share = a / (a + b) if a + b else 0.5
     freedom = (pairs - 1) / (share**2 + (1 - share) ** 2)
     return Gain(fmean(candidate) - fmean(deployed), math.sqrt(a + b), freedom)
@@ -46,6 +53,7 @@ class Check(BaseModel):
 
     allowance: int  # Decisions, after which only a promising candidate is tried further.
     bar: float  # The gain that the best policy so far is sure to have.
+    least_spread: float = 0.0
     deployed: list[float] = []  # The merit of each trial.
     candidate: list[float] = []
     steps: int = 0
@@ -75,30 +83,37 @@ class Check(BaseModel):
     def long_enough(self) -> int:
         """Where merit is steps survived: how long a candidate's trial need last."""
         needed = OUTLASTS * (fmean(self.deployed) + self.bar)
-        return math.ceil(max(needed, self.allowance / LEAST_PAIRS_OF_SHORT_TRIALS))
+        return math.ceil(max(needed, self.allowance / LEAST_NOISY_PAIRS))
 
     def gain(self) -> Gain | None:
         """Return what the whole pairs show, once there are enough of them."""
         pairs = self.pairs()
-        if pairs < (LEAST_PAIRS_OF_SHORT_TRIALS if self.short_trials else LEAST_PAIRS):
+        if pairs < LEAST_PAIRS:
             return None
-        return gain_of(self.candidate[:pairs], self.deployed[:pairs])
+        return gain_of(self.candidate[:pairs], self.deployed[:pairs], self.least_spread)
 
     def beats_the_best(self) -> bool:
+        """It must be sure to beat the deployed policy. The best so far, it need only seem to."""
         gain = self.gain()
-        return gain is not None and gain.at_least(SURE_OF_BETTER) > self.bar
+        if not gain or not (gain.is_plain() or self.pairs() >= LEAST_NOISY_PAIRS):
+            return False
+        return gain.at_least(SURE_OF_BETTER) > 0 and gain.mean > self.bar
 
     def verdict(self) -> Verdict | None:
         """Return None while more trials are wanted."""
         if len(self.deployed) != len(self.candidate) or not (gain := self.gain()):
             return None
+        if self.short_trials and self.pairs() < LEAST_NOISY_PAIRS:  # It may yet hold.
+            return None
         if gain.at_most(SURE_OF_WORSE) < 0:
             return "worse"
-        sure = gain.at_least(SURE_OF_BETTER)
-        out_of_time = self.steps >= OVERTIME * self.allowance or self.pairs() >= MOST_PAIRS
-        due = out_of_time or self.steps >= self.allowance
-        if sure > self.bar:
-            return "better" if due or sure >= CLOSE_ENOUGH * gain.mean else None
-        hopeless = gain.mean + gain.standard_error <= self.bar
-        promising = gain.mean - gain.standard_error / 2 > self.bar
-        return "undecided" if hopeless or out_of_time or (due and not promising) else None
+        if gain.mean + gain.standard_error <= self.bar:
+            return "undecided"
+        due = self.steps >= self.allowance and self.pairs() >= LEAST_NOISY_PAIRS
+        out_of_time = (
+            due and self.steps >= OVERTIME * self.allowance
+        ) or self.pairs() >= MOST_PAIRS
+        if self.beats_the_best():
+            return "better" if due or out_of_time or gain.is_plain() else None
+        promising = gain.mean > max(self.bar, gain.standard_error / 2)
+        return "undecided" if out_of_time or (due and not promising) else None

@@ -6,14 +6,13 @@ from pydantic import BaseModel
 
 from trundle.launch.guard.account import Finding, Verdict
 from trundle.launch.guard.check import SURE_OF_BETTER, Check
-from trundle.launch.guard.room import RoomWatch
+from trundle.launch.guard.room import LEAST_SPREAD, RoomWatch
 from trundle.launch.storage.messages import Driver
 
-FIRST_STRETCH = 400  # Decisions of learning before the first check.
+FIRST_STRETCH = 800  # Decisions of learning before the first check.
 LEAST_ALLOWANCE = 600
-STRETCH_SHARE = 0.25  # Of all learning so far, as is the next.
-ALLOWANCE_SHARE = 0.5
-STRETCH_PER_CHECK = 1.5  # Decisions of learning for each one that the last check took.
+# Shares of all learning so far. So a long run has few checks, and they tell small gains apart.
+STRETCH_SHARE, ALLOWANCE_SHARE, CLOSING_SHARE = 0.25, 0.25, 0.5
 
 
 class Ledger(BaseModel):
@@ -24,7 +23,7 @@ class Ledger(BaseModel):
     learned_steps: int = 0
     frozen_steps: int = 0
     frozen_trials: int = 0
-    due_at: int = FIRST_STRETCH  # In learned steps.
+    due_at: int = 0  # In learned steps.
     bar: float = 0.0
     check: Check | None = None
     findings: list[Finding] = []
@@ -40,14 +39,21 @@ class Ledger(BaseModel):
     def unchecked_steps(self) -> int:
         return self.learned_steps - (self.findings[-1].learned_steps if self.findings else 0)
 
+    def check_is_due(self) -> bool:
+        return self.learned_steps >= max(self.due_at, FIRST_STRETCH)
+
     def can_check(self) -> bool:
         """A spent room proves nothing. While the boxes are being asked for, a check can wait."""
         return not self.room or self.room.asking or not self.room.spent
 
     def begin_check(self, closing: bool = False) -> None:
         """The closing check has the last word, so it gets more trials."""
-        allowance = self.learned_steps * (1 if closing else ALLOWANCE_SHARE)
-        self.check = Check(allowance=max(LEAST_ALLOWANCE, int(allowance)), bar=self.bar)
+        allowance = self.learned_steps * (CLOSING_SHARE if closing else ALLOWANCE_SHARE)
+        self.check = Check(
+            allowance=max(LEAST_ALLOWANCE, int(allowance)),
+            bar=self.bar,
+            least_spread=LEAST_SPREAD if self.room else 0.0,
+        )
 
     def finding(self, verdict: Verdict) -> Finding:
         assert self.check
@@ -66,10 +72,10 @@ class Ledger(BaseModel):
         assert self.check
         self.findings.append(self.finding(verdict))
         if verdict == "better" and (gain := self.check.gain()):
-            self.bar = gain.at_least(SURE_OF_BETTER)
+            self.bar = max(self.bar, gain.at_least(SURE_OF_BETTER))
         # Some learners get worse before they get better, so each rollback buys a longer try.
         share = 1 if verdict == "worse" else STRETCH_SHARE
-        stretch = max(share * self.learned_steps, STRETCH_PER_CHECK * self.check.steps)
+        stretch = max(share * self.learned_steps, self.check.steps)
         self.due_at, self.check = self.learned_steps + int(stretch), None
         return self.findings[-1]
 

@@ -4,6 +4,9 @@ from pydantic import BaseModel
 
 DRY_SHARE = 0.1  # A trial is dry if it earned no more than this share of the best trial so far.
 DRY_TRIALS = 2
+# A robot that circles one box earns the same in every trial, which is one sample and not many.
+# So here trials are taken to vary by this share of their mean, about as they do in fresh rooms.
+LEAST_SPREAD = 0.5
 
 REQUEST = (
     "Even the trusted policy finds nothing to push, so the boxes are probably at the walls. "
@@ -19,12 +22,15 @@ class RoomWatch(BaseModel):
     dry_trusted_trials: int = 0  # Those among them that a trusted policy drove.
     asking: bool = False  # A request is still to be made.
     spent: bool = False  # The boxes were asked for, and have not been put back.
+    reviving: bool = False  # In a spent room, the learner has just found something to push.
     may_ask: bool = True  # Not again until something has been pushed: asking did not help.
     requests: int = 0
 
     def add(self, reward: float, trusted: bool) -> None:
         self.most_reward = max(self.most_reward, reward)
-        if reward > DRY_SHARE * self.most_reward:
+        dry = reward <= DRY_SHARE * self.most_reward
+        self.reviving = self.spent and not dry and not trusted
+        if not dry:
             self.dry_trials = self.dry_trusted_trials = 0
             self.spent = self.spent and not trusted
             self.may_ask = not self.spent
@@ -39,8 +45,8 @@ class RoomWatch(BaseModel):
 
     def wants_scout(self) -> bool:
         """Say whether the best policy should have the next trial, to see what is left to push."""
-        return self.dry_trials >= DRY_TRIALS and (self.may_ask or self.spent)
+        return self.reviving or (self.dry_trials >= DRY_TRIALS and self.may_ask)
 
     def tidied(self) -> None:
         self.dry_trials = self.dry_trusted_trials = 0
-        self.asking = self.spent = False
+        self.asking = self.spent = self.reviving = False

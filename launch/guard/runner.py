@@ -115,7 +115,7 @@ class GuardedRunner:
 
     def _plan(self, closing: bool) -> None:
         ledger = self._ledger
-        due = ledger.unchecked_steps() if closing else ledger.learned_steps >= ledger.due_at
+        due = ledger.unchecked_steps() if closing else ledger.check_is_due()
         if due and not ledger.check and ledger.can_check():
             ledger.begin_check(closing)
             if self._guard.diverged():

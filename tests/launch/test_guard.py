@@ -16,6 +16,12 @@ from trundle.robot.stumpy import Move
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
 
+
+@pytest.fixture(autouse=True)
+def _sooner(monkeypatch):
+    monkeypatch.setattr("trundle.launch.guard.ledger.FIRST_STRETCH", 400)
+
+
 GAIT = {(1, 1): Move.RETRACT, (1, 0): Move.RAISE, (2, 0): Move.EXTEND, (2, 1): Move.LOWER}
 
 
