@@ -53,7 +53,8 @@ class Account(BaseModel):
                 f"saved the learner after {best.learned_steps:,} decisions of learning: "
                 f"{best.described(self.unit)}; {counts}"
             )
+        reason = "no learner proved better" if self.checks else "the run ended before any check did"
         return (
-            f"saved the deployed policy, as no learner was proved better; {counts}. "
-            "The learner is in the checkpoint: --resume goes on, and --no-guard saves it unchecked"
+            f"saved the deployed policy, as {reason}; {counts}. The learner is in the checkpoint: "
+            "--resume goes on with it, and with --no-guard saves it unchecked"
         )

@@ -7,9 +7,9 @@ from pydantic import BaseModel
 from trundle.launch.guard.account import Finding, Verdict
 from trundle.launch.guard.check import SURE_OF_BETTER, Check
 from trundle.launch.guard.room import LEAST_SPREAD, RoomWatch
+from trundle.launch.guard.terms import FIRST_STRETCH
 from trundle.launch.storage.messages import Driver
 
-FIRST_STRETCH = 800  # Decisions of learning before the first check.
 LEAST_ALLOWANCE = 600
 # Shares of all learning so far. So a long run has few checks, and they tell small gains apart.
 STRETCH_SHARE, ALLOWANCE_SHARE, CLOSING_SHARE = 0.25, 0.25, 0.5

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from trundle.launch.config.config import Config
-from trundle.launch.guard.terms import FROZEN, Terms
+from trundle.launch.guard.terms import FIRST_STRETCH, FROZEN, Terms
 from trundle.launch.loop.journal import Log
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.tally import Goal
@@ -69,6 +69,11 @@ class Job:
             length += ", and the guard's checks come on top"
         if steps * decision_s > limits.run_time_s:
             length += f"; the run time ends it after about {limits.run_time_s / decision_s:,.0f}"
+        if self.guard:
+            length += (
+                ".\nThe guard saves only a learner that has beaten the deployed policy here. "
+                f"Its checks begin after {FIRST_STRETCH} decisions"
+            )
         return (
             f"The {where} is about to move. Clear its way, and see that its cable is not wound.\n"
             f"Limits: {limits.describe()}.\n{length}.\n"

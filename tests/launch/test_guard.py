@@ -94,7 +94,7 @@ def test_a_learner_that_gets_worse_is_rolled_back_and_the_deployed_policy_saved(
 
 
 def test_what_is_saved_is_the_policy_that_was_verified_and_not_the_latest():
-    result = guarded("stumpy", Crawler, 0.001, steps=1500)
+    result = guarded("stumpy", Crawler, 0.001, steps=1800)
     assert result.guard.saved == "learned"
     assert saved_skill(result) == pytest.approx(0.7 + 400 * 0.001)
     assert latest_skill(result) > saved_skill(result)
@@ -119,7 +119,7 @@ def test_a_learner_that_turns_to_nan_is_rolled_back_untried():
     assert (result.guard.rollbacks, result.guard.frozen_steps, saved_skill(result)) == (1, 0, 0.7)
 
 
-@pytest.mark.parametrize("first", [400, 530, 1000])  # As a check begins, within it, as it ends.
+@pytest.mark.parametrize("first", [400, 530, 1600])  # As a check begins, within it, as it ends.
 def test_a_guarded_run_resumes_exactly(first):
     whole = guarded("stumpy", Crawler, 0.001, steps=2600)
     start = guarded("stumpy", Crawler, 0.001, steps=first)
