@@ -10,9 +10,11 @@ from trundle.launch import Launch
 from trundle.launch.config.config import configure
 from trundle.robot import SimulatedClock
 
+PROMPT = {"world.delay_s": 0, "world.jitter_s": 0}  # Here the link has its real delay.
+
 
 def test_the_binary_finds_its_track_and_balances_the_pole(bench):
-    config = configure(Launch("cartpole-arduino"))
+    config = configure(Launch("cartpole-arduino", settings=PROMPT))
     rig, (_, driver, settings) = config.rig, config.serial
     rng, clock = np.random.default_rng(0), SimulatedClock()
     truth = rig.stand_in(rng, driver.emulator_period_s)

@@ -1,0 +1,80 @@
+"""What the hardware launch files' flaws cost, and how their policies leave the fast model.
+
+python benchmarks/worlds.py [SEEDS] [PART...]
+"""
+
+import sys
+import time
+from functools import partial
+
+import numpy as np
+from common import over_seeds, report, spread
+
+from trundle.launch import Launch, run, train
+from trundle.launch.config.config import configure
+from trundle.robot.ranges import typical
+from trundle.sim.ground import Ground
+from trundle.sim.room import RoomFlaws
+from trundle.sim.track import TrackFlaws
+
+FLAWS = {"pusher": RoomFlaws, "cartpole": TrackFlaws, "stumpy": Ground}
+PUSHERS = ("pusher-pioneer", "pusher-create2", "pusher-arduino", "pusher-kit")
+FILES = (*PUSHERS, "stumpy-arduino", "cartpole-arduino")
+
+
+def perfect(file: str) -> dict:
+    """Return the settings that take a launch file's flaws and ranges away."""
+    rig = configure(Launch(file)).rig
+    world = typical(rig.world).as_table() | FLAWS[rig.name]().as_table()
+    return {"robot": typical(rig.body).as_table(), "world": world}
+
+
+def in_fast(file: str, seed: int) -> list[float]:
+    ideal = train(Launch(file, settings=perfect(file)), seed=seed, trials=20, out=None)
+    surprised = run(file, policy=ideal.learned, seed=seed, trials=20, out=None)
+    return [ideal.score, surprised.score, train(file, seed=seed, trials=20, out=None).score]
+
+
+def fast(seeds: int) -> None:
+    report("in fast", "perfect world, its policy with flaws, trained with flaws")
+    for file in FILES:
+        report(file, ", ".join(map(spread, over_seeds(partial(in_fast, file), seeds).T)))
+
+
+def carried(file: str, settings: dict, trials: int, seed: int) -> list[float]:
+    policy = train(Launch(file, settings=settings), seed=seed, trials=0, out=None).learned
+    places = (({}, 100), ({"backend": "bullet"}, trials), ({"port": "emulator"}, trials))
+    launches = [(Launch(file, settings=settings, **place), count) for place, count in places]
+    return [run(at, policy=policy, seed=seed, trials=n, out=None).score for at, n in launches]
+
+
+def transfer(seeds: int) -> None:
+    report("trained in fast", "run in fast, in bullet, through the emulator")
+    for file, settings, trials in (
+        ("stumpy-arduino", {}, 2),
+        ("cartpole-arduino", {}, 1),
+        ("pusher-pioneer", {}, 10),
+        ("pusher-pioneer", {"robot.bump": "sonar"}, 10),
+    ):
+        scores = over_seeds(partial(carried, file, settings, trials), seeds).T
+        report(f"{file} {settings or ''}", ", ".join(map(spread, scores)))
+
+
+def seconds(launch: Launch, steps: int) -> float:
+    started_s = time.process_time()
+    train(launch, steps=steps, trials=0, out=None)
+    return time.process_time() - started_s
+
+
+def speed(_: int) -> None:
+    for file, steps in (("cartpole-arduino", 3_000_000), ("pusher-pioneer", 200_000)):
+        launches = [Launch(file, settings=settings) for settings in (perfect(file), {})]
+        ideal_s, flawed_s = np.min([[seconds(at, steps) for at in launches] for _ in range(2)], 0)
+        report(f"{file}: time to train, with flaws against without", f"{flawed_s / ideal_s:.1f}")
+
+
+PARTS = {"fast": fast, "transfer": transfer, "speed": speed}
+
+if __name__ == "__main__":
+    for part in sys.argv[2:] or PARTS:
+        PARTS[part](int(sys.argv[1]) if len(sys.argv) > 1 else 20)
