@@ -86,7 +86,7 @@ def main() -> None:
         for steps, (deployed, plain, guarded, frozen, requests) in zip(
             case.budgets, table, strict=True
         ):
-            digits = 0 if case.file == "cartpole" else 2
+            digits = 0 if case.file.startswith("cartpole") else 2
             scores = ", ".join(spread(score, digits) for score in (deployed, plain, guarded))
             safe = " and ".join(str(np.sum(score >= 0.9 * deployed)) for score in (plain, guarded))
             figure = f"deployed, unguarded, guarded: {scores}; within 10% or above: {safe}"

@@ -66,7 +66,7 @@ class Guard:
             _copy(self._best, self._deployed)
             if self.ledger.bar:
                 self.deployed_timing = timing_in(checkpoint.about)
-            afresh = {"room": room, "check": None, "bar": 0.0, "findings": []}
+            afresh: dict[str, Any] = {"room": room, "check": None, "bar": 0.0, "findings": []}
             self.ledger = self.ledger.model_copy(update=afresh)
 
     def goal_of_run(self, goal: Goal) -> Goal:
@@ -96,9 +96,10 @@ class Guard:
 
     def diverged(self) -> bool:
         """Say whether the learner holds NaN in an array that was finite when it was deployed."""
+        learned = learned_by(self._learner)
         return any(
-            np.isfinite(self._deployed.state[name]).all() and np.isnan(array).any()
-            for name, array in learned_by(self._learner).items()
+            np.isfinite(array).all() and np.isnan(learned[name]).any()
+            for name, array in self._deployed.state.items()
         )
 
     def conclude(self, verdict: Verdict) -> Finding:

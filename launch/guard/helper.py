@@ -1,5 +1,7 @@
 """Has the boxes put back: by the simulator, by the operator, or by nobody."""
 
+from typing import Any
+
 from trundle.launch.guard.room import REQUEST
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.journal import Journal
@@ -15,7 +17,7 @@ UNANSWERED = (
 class BoxHelper:
     def __init__(self, job: Job, connection: Connection, journal: Journal) -> None:
         self._operator, self._world = job.operator, job.config.rig.world
-        self._simulator = connection.scene or connection.model
+        self._simulator: Any = connection.scene or connection.model
         self._journal = journal
         self._said = False
 

@@ -9,8 +9,8 @@ DRY_TRIALS = 2
 LEAST_SPREAD = 0.5
 
 REQUEST = (
-    "Even the trusted policy finds nothing to push, so the boxes are probably at the walls. "
-    "Please put them back in the open, and the robot too."
+    "Even the trusted policy finds nothing to push, so the boxes are probably at the walls, "
+    "or the robot is trapped. Please put them back in the open."
 )
 
 

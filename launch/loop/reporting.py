@@ -23,7 +23,7 @@ def reporting(operator: Operator, drawn: Launch | None = None) -> Iterator[list[
             clean_up(
                 lambda: _write_result(results[-1]),
                 lambda: operator.finished(results[-1]),
-                lambda: drawn and report_on(drawn, [results[-1].run_dir], operator.say),
+                lambda: report_on(drawn, [results[-1].run_dir], operator.say) if drawn else None,
                 after=sys.exception(),
             )
 
