@@ -29,6 +29,7 @@ from trundle.robot import InputError
 from trundle.robot.ranges import Ranged
 
 PLOT, SUMMARY = "fit.png", "calibration.json"
+HELD_OUT_SHARES = (0.25, 0.45)  # The second is for a log whose end shows too little.
 LEAST_POINTS = 4  # Of a quantity, for the fit to be judged by it.
 
 
@@ -90,11 +91,13 @@ def _studies(config: Config, kit: Kit, record: Record, path: Path) -> tuple[Stud
             f"{path} is too short: it has {record.steps} steps, and a fit needs {kit.least_steps}. "
             "Give a longer run, or let the routine run to its end."
         )
-    early, late = record.split()
-    try:
-        return kit.study(config, early), kit.study(config, late)
-    except InputError as refusal:
-        raise InputError(f"{path}: {refusal}") from None
+    for share in HELD_OUT_SHARES:
+        early, late = record.split(share)
+        try:
+            return kit.study(config, early), kit.study(config, late)
+        except InputError as refusal:
+            reason = refusal.args[0]
+    raise InputError(f"{path}: {reason}")
 
 
 def _fitted(config: Config, study: Study, held_out: Study, steps: int, folder: Path) -> Calibration:

@@ -27,7 +27,7 @@ def estimates(config: Config, study: Study, fitted: Mapping[str, Fitted]) -> dic
         else:
             new = _range(unknown, fitted[key]) if key in ranged else _rounded(fitted[key].value)
             value, margin = map(_rounded, fitted[key])
-            value = 0.0 if value < margin / 100 else value  # The optimiser never quite gets there.
+            value = 0.0 if value < margin / 20 else value  # The optimiser never quite gets there.
             found[key] = Estimate(verdict, old, new, value, margin, study.remarks.get(key, ""))
     for key in (*study.remarks, *ranged):
         old, remark = setting(config, key), study.remarks.get(key, UNSEEN)

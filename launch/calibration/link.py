@@ -14,7 +14,7 @@ SHORTEST_PERIOD_S = 0.02  # Of any shipped driver.
 def delay(config: Config) -> Unknown:
     """A round trip is timed only to about half the period at which the robot reports."""
     period_s = max(SHORTEST_PERIOD_S, config.serial.maker.lag_s if config.serial else 0)
-    return Unknown(KEY, usual(config, KEY), 0, 1, 0.2, period_s / 2, period_s)
+    return Unknown(KEY, usual(config, KEY), 0, 1, 0.2, period_s / 2, close_enough=period_s)
 
 
 def round_trips(record: Record, values: Values) -> Series:

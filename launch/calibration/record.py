@@ -13,7 +13,6 @@ from trundle.launch.storage.log_reader import read_header, read_log
 from trundle.launch.storage.messages import Messages
 from trundle.robot import InputError
 
-HELD_OUT_SHARE = 0.25
 DELAY = "delay_s"  # Among the health counters: the routine's own measurement of the link.
 
 
@@ -32,9 +31,9 @@ class Record(NamedTuple):
         for trial in self.trials:
             yield from pairwise(trial)
 
-    def split(self) -> tuple["Record", "Record"]:
+    def split(self, held_out_share: float) -> tuple["Record", "Record"]:
         """Return the steps to fit, and the later ones that are held out to judge the fit."""
-        left = round(self.steps * (1 - HELD_OUT_SHARE))
+        left = round(self.steps * (1 - held_out_share))
         early, late = [], []
         for trial in self.trials:
             early.append(trial[: left + 1])

@@ -16,6 +16,7 @@ LEAST_STEPS_IN_VIEW = 5
 STEPS_AWAY = 6
 AHEAD_DEG, ASIDE_DEG = 20, 80
 GLANCES = (LEFT_22, RIGHT_22, RIGHT_22, LEFT_22)
+GLANCES_PER_APPROACH = 2
 
 
 def prepared(config: Config) -> dict[str, Any]:
@@ -39,13 +40,13 @@ def shuttle(config: Config, robot: Robot[Reading], rng: np.random.Generator) -> 
 
 def _approach(body: Body, robot: Robot[Reading]) -> Iterator[int]:
     """Go up to the nearest wall, squarely, and glance to each side on the way."""
-    glances = iter(GLANCES)  # Once for each approach.
+    glances = [GLANCES] * GLANCES_PER_APPROACH
     for steps in count():
         range_m, angle_deg = _nearest(body, robot.read(), ASIDE_DEG)
         if range_m < STEPS_AWAY * body.step_m and abs(angle_deg) > AHEAD_DEG:
             yield LEFT_22 if angle_deg > 0 else RIGHT_22
-        elif range_m < (STEPS_AWAY - 2) * body.step_m:
-            yield from glances
+        elif range_m < (STEPS_AWAY - 1) * body.step_m and glances:
+            yield from glances.pop()
         if steps and _is_blocked(body, robot.read()):
             return
         yield FORWARD
