@@ -99,7 +99,7 @@ class GuardedRunner:
         if ledger.room:
             ledger.room.add(reward, trusted=ledger.driver in ("deployed", "best"))
         if ledger.check and ledger.driver in ("deployed", "candidate"):
-            merit = steps if self._guard.by_survival else reward
+            merit = float(steps) if self._guard.by_survival else reward
             ledger.check.add(merit, steps, failed=steps < self._trial_steps)
             if verdict := ledger.check.verdict():
                 self._conclude(verdict)
