@@ -50,13 +50,17 @@ HIDDEN = {
 SCORING = {
     "cartpole-arduino": (1, {"trials": 2}, {"train.trial_steps": 3000}),
     "stumpy-arduino": (3, {"trials": 1}, {}),
-    "pusher-arduino": (4, {"trials": 2}, {}),
+    "pusher-arduino": (3, {"trials": 2}, {}),
 }
 
 
 class Quiet(Operator):
     def say(self, message: str) -> None:
         pass
+
+
+def hidden(truth: dict[str, float]) -> dict[str, float]:
+    return {f"serial.emulator.{key}": value for key, value in truth.items()}
 
 
 def in_launch_file(key: str) -> str:
@@ -74,20 +78,25 @@ def true_settings(name: str, truth: dict[str, float]) -> dict[str, float]:
     return middles | {in_launch_file(key): value for key, value in truth.items()}
 
 
-def score(name: str, file: str | Path, settings: dict, emulated: dict, seed: int) -> float:
-    """Train in `fast`, and run on the emulator. A policy that is refused at arming scores 0."""
+def score(name: str, file: str | Path, settings: dict, truth: dict, seed: int) -> np.ndarray:
+    """Train in `fast`. Score on the emulator, and in `fast` with the truth, which is less noisy.
+
+    A policy that is refused at arming scores 0 on the emulator.
+    """
     policies, amount, limits = SCORING[name]
     scores = []
     for each in range(policies * seed, policies * (seed + 1)):
         options = {"seed": each, "out": None, "operator": Quiet()}
         policy = train(Launch(file, settings=settings), trials=0, **options).learned
-        robot = Launch(file, port="emulator", settings=settings | emulated | limits)
+        robot = Launch(file, port="emulator", settings=settings | hidden(truth) | limits)
+        twin = Launch(name, settings=true_settings(name, truth) | limits)
+        in_fast = run(twin, policy=policy, **options).score
         try:
-            scores.append(run(robot, policy=policy, **amount, **options).score)
+            scores.append((run(robot, policy=policy, **amount, **options).score, in_fast))
         except InputError as refusal:
             print(f"  {refusal}", file=sys.stderr)
-            scores.append(0.0)
-    return float(np.mean(scores))
+            scores.append((0.0, in_fast))
+    return np.mean(scores, axis=0)
 
 
 def measure(name: str, robots: int, folder: Path) -> None:
@@ -95,9 +104,8 @@ def measure(name: str, robots: int, folder: Path) -> None:
     for seed in range(robots):
         rng = np.random.default_rng(seed)
         truth = {key: rng.uniform(*ends) for key, ends in HIDDEN[name].items()}
-        emulated = {f"serial.emulator.{key}": value for key, value in truth.items()}
         try:
-            robot = Launch(name, port="emulator", settings=emulated)
+            robot = Launch(name, port="emulator", settings=hidden(truth))
             found = calibrate(robot, seed=seed, out=folder, to=folder / f"{name}-{seed}.toml")
         except InputError as refusal:
             print(f"  {refusal}", file=sys.stderr)
@@ -114,13 +122,15 @@ def measure(name: str, robots: int, folder: Path) -> None:
                 ("true", name, true_settings(name, truth)),
                 ("shipped", name, {}),
             ):
-                scores[label].append(score(name, file, settings, emulated, seed))
+                scores[label].append(score(name, file, settings, truth, seed))
     report(f"{name}: launch files written", f"{written} of {robots}")
     for key, pairs in fits.items():
         report(f"  {key}", accuracy(key, pairs))
-    for label, values in scores.items():
-        share = np.mean(values) / np.mean(scores["true"])
-        report(f"  score, trained with the {label} settings", f"{spread(values)}, {share:.0%}")
+    for column, where in enumerate(("on the emulator", "in fast")):
+        for label, rows in scores.items():
+            values = np.array(rows)[:, column]
+            share = values.mean() / np.mean(scores["true"], axis=0)[column]
+            report(f"  score {where}, trained as {label}", f"{spread(values)}, {share:.0%}")
 
 
 def accuracy(key: str, pairs: list) -> str:

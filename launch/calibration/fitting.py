@@ -11,7 +11,8 @@ from trundle.robot.arrays import Floats, Ints
 
 CONFIDENCE = 0.95
 ROUNDS = 3  # Of fitting, each with the sizes of the errors that the one before left.
-SCAN_POINTS = 9
+SCAN_POINTS = 15
+AS_GOOD = 6  # A sum of squares within this of the least is not ruled out.
 SLOPE_STEP = 0.005  # Of a spread. Friction and contact leave kinks, which a tiny step would follow.
 WILD_SIGMAS = 3  # An error beyond this counts for less and less.
 SIGMAS_PER_MEDIAN = 1.4826  # For the sizes of normal errors.
@@ -46,6 +47,7 @@ class Series(NamedTuple):
     is_motion: bool = True
     noise: float = 0.0  # The standard deviation that the simulator's own noise would add.
     baseline: Floats | float = 0.0  # What could be said with no simulator at all.
+    wild_share: float = 0.02  # Of the points: the worst are left out when a fit is judged.
 
     @property
     def errors(self) -> Floats:
@@ -104,20 +106,27 @@ def fit(unknowns: Sequence[Unknown], compare: Compare) -> dict[str, Fitted]:
         jacobian: Floats = approx_fprime(point, residuals, SLOPE_STEP * spreads, weightings)
         return jacobian
 
+    def scanned(point: Floats, index: int, weightings: list[Weighting]) -> tuple[Floats, Floats]:
+        """Return this point and others across one unknown's bounds, with their sums of squares."""
+        tried = np.tile(point, (SCAN_POINTS + 1, 1))
+        tried[1:, index] = np.linspace(lows[index], highs[index], SCAN_POINTS + 2)[1:-1]
+        return tried, np.array([np.sum(residuals(each, weightings) ** 2) for each in tried])
+
     for _ in range(ROUNDS):
         weightings = [series.weighting() for series in compared(point)]
         for index in np.flatnonzero(rugged):
-            tried = np.tile(point, (SCAN_POINTS + 1, 1))
-            tried[1:, index] = np.linspace(lows[index], highs[index], SCAN_POINTS + 2)[1:-1]
-            point = tried[
-                np.argmin([np.linalg.norm(residuals(each, weightings)) for each in tried])
-            ]
+            tried, costs = scanned(point, index, weightings)
+            point = tried[costs.argmin()]
         solution = least_squares(
             residuals, point, slopes, (lows, highs), x_scale=spreads, ftol=1e-4, args=(weightings,)
         )
         point = solution.x
     stretches = np.concatenate([series.stretches for series in compared(point)])
     margins = _margins(solution.jac, solution.fun, stretches)
+    for index in np.flatnonzero(rugged):  # A margin must reach across any plain.
+        tried, costs = scanned(point, index, weightings)
+        rivals = tried[costs < costs[0] + AS_GOOD, index]
+        margins[index] = max(margins[index], *abs(rivals - point[index]))
     margins = np.hypot(margins, np.maximum(least_margins, least_shares * abs(point)))
     return dict(zip(keys, map(Fitted, point.tolist(), margins.tolist()), strict=True))
 

@@ -11,7 +11,6 @@ from trundle.launch.calibration.fitting import CONFIDENCE, Fitted, Series, Unkno
 from trundle.robot.ranges import Ranged
 
 DETERMINED_SHARE = 0.1
-WILD_SHARE = 0.1  # Of the held-out points: the worst are left out, as a sonar may see a corner.
 
 
 class Verdict(StrEnum):
@@ -40,7 +39,7 @@ class Estimate(NamedTuple):
 def explained(series: Series) -> float:
     """Return the share of the robot's motion that the simulator explains, its noise allowed for."""
     squares = np.sort(series.errors**2)
-    kept = squares[: len(squares) - int(WILD_SHARE * len(squares))]
+    kept = squares[: len(squares) - int(series.wild_share * len(squares))]
     motion = float(np.mean((series.robot - series.baseline) ** 2))
     unexplained = max(0.0, float(kept.mean()) - series.noise**2) / max(motion, series.precision**2)
     return max(0.0, 1 - unexplained)

@@ -13,17 +13,22 @@ from trundle.robot.pusher import Body, Reading
 from trundle.robot.pusher.reading import FORWARD, LEFT_22, LEFT_45, RIGHT_22, RIGHT_45
 
 LEAST_STEPS_IN_VIEW = 5
-STEPS_AWAY = 6
+STEPS_AWAY, ROOM_STEPS = 6, 30
 AHEAD_DEG, ASIDE_DEG = 20, 80
 GLANCES = (LEFT_22, RIGHT_22, RIGHT_22, LEFT_22)
 GLANCES_PER_APPROACH = 2
 
 
 def prepared(config: Config) -> dict[str, Any]:
-    """Shorten the steps of a robot that sees only a hand's breadth."""
+    """Shorten the steps of a robot that sees only a hand's breadth.
+
+    The rest does for an emulator what the operator is asked to: a bare room, and a wall nearby.
+    """
     body: Body = config.rig.body
     step_m = max(0.01, min(body.step_m, body.sonar_max_m / LEAST_STEPS_IN_VIEW))
-    return {"robot.step_m": step_m, "world.boxes": 0}
+    side_m = max(ROOM_STEPS * step_m, 8 * body.radius_m)
+    room = {"length_m": side_m, "width_m": side_m, "boxes": 0, "obstacles": []}
+    return {"robot": {"step_m": step_m}, "world": room}
 
 
 def shuttle(config: Config, robot: Robot[Reading], rng: np.random.Generator) -> Iterator[int]:

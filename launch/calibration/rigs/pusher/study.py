@@ -4,11 +4,11 @@ import math
 from functools import partial
 
 import numpy as np
-from scipy.special import expit
 
 from trundle.launch.calibration import link
 from trundle.launch.calibration.fitting import SIGMAS_PER_MEDIAN, Series, Unknown, Values
 from trundle.launch.calibration.record import Record
+from trundle.launch.calibration.rigs.pusher.echoes import Echoes, echoes
 from trundle.launch.calibration.rigs.pusher.walls import LEAST_ECHOES, Ring, Walls
 from trundle.launch.calibration.settings import setting_to_fit, usual
 from trundle.launch.config.config import Config
@@ -27,14 +27,15 @@ FLATNESS_M = 0.015  # Of a wall's echoes, before noise.
 VEER_RAD = math.radians(8)  # How far the bearing of one wall may seem to change by itself.
 MOST_MISMATCH = 0.6  # Of a move. Beyond it, the wall seen afterwards is taken to be another.
 WALL_GOES_ON_M = 1.2  # A wall is trusted to reach as far as a sonar's range of this.
-BLIND_EDGE_M, GLANCING_EDGE_DEG = 0.01, 1.5  # Soft edges give the fit a slope to follow.
+WILD_SHARE = 0.25  # Now and then a corner passes for a wall.
+STEP, TURN = "step towards a wall, m", "turn, degrees"
 
 FILTERED = "As the driver passes it on, which is what a policy meets."
 STEERED = "Each move is steered to its goal by the encoders, which hides it."
 TIMED = "Without encoders only their product shows, and world.motor_gain takes it in."
 PUSHED = "No sensor measures a force. Weigh the robot and a box, and pull the box with a scale."
 MEASURED = "Only changes of range are compared. Hold a box at a measured distance."
-AMONG_BOXES = "Among boxes the robot cannot tell what is a wall. The routine can: use --port."
+AMONG_BOXES = "Among boxes the robot cannot tell what is a wall. Run the routine without them."
 LOADS = ("robot.mass_kg", "world.box_mass_kg", "world.floor_friction", "world.contact_friction")
 
 
@@ -51,22 +52,37 @@ class PusherStudy:
                 "Check the motors with `trundle check`, and give it room."
             )
         self._jolts_m, self._jolt_stretches = self._jolts(moves)
-        self._follow_walls(moves)
+        tolerance_m = FLATNESS_M + 2.5 * (self._jolts_m.mean() if len(self._jolts_m) else 0)
+        self._follow_walls(moves, tolerance_m)
+        self._echoes = self._expected_echoes(tolerance_m)
         self.unknowns, self.remarks = self._what_can_be_known(config)
 
     def compare(self, values: Values) -> list[Series]:
         values = {**self._usual, **values}
         scale = 1 / math.sqrt(values[REFLECTANCE]) if self._body.sensor == "light" else 1.0
         before = self._ring.walls(self._before, scale)
-        simulated = before.after(*self._made(values))
-        series = self._motion(before, simulated, scale, values[NOISE])
-        noise_m = np.full_like(self._jolts_m, values[NOISE])
-        return [
-            *series,
-            self._echoes(simulated, scale, values),
-            Series("noise, m", self._jolts_m, noise_m, self._jolt_stretches, 0.001, False),
+        steps_m, turns_deg = self._changes(before, self._ring.walls(self._after, scale))
+        simulated_m, simulated_deg = self._changes(before, before.after(*self._made(values)))
+        stretches, noise_m = self._stretches, values[NOISE]
+        expected_m = np.full_like(self._jolts_m, noise_m)
+        series = [
+            Series(
+                STEP,
+                steps_m,
+                simulated_m,
+                stretches[self._steps],
+                0.002,
+                noise=noise_m,
+                wild_share=WILD_SHARE,
+            ),
+            Series(
+                TURN, turns_deg, simulated_deg, stretches[self._turns], 0.5, wild_share=WILD_SHARE
+            ),
+            self._echoes.compare(values[DROPOUTS], values[BLIND], values[GLANCING]),
+            Series("noise, m", self._jolts_m, expected_m, self._jolt_stretches, 0.001, False),
             link.round_trips(self._record, values),
         ]
+        return [*series, self._flatness(before, scale)] if self._body.sensor == "light" else series
 
     def _what_can_be_known(self, config: Config) -> tuple[list[Unknown], dict[str, str]]:
         unknown = partial(setting_to_fit, config)
@@ -76,15 +92,15 @@ class PusherStudy:
             unknown(SLIP, 0, 0.6, 0.15, 0.01) if body.encoders else unknown(GAIN, 0.3, 2.5, 0.3),
             unknown(NOISE, 0, 0.2, 0.03, 0.001),
             unknown(DROPOUTS, 0, 0.8, 0.15, 0.01),
-            unknown(BLIND, 0, body.near_m, body.near_m / 3, BLIND_EDGE_M)._replace(rugged=True),
+            unknown(BLIND, 0, body.near_m, body.near_m / 3, 0.015)._replace(rugged=True),
         ]
         remarks = dict.fromkeys(LOADS, PUSHED) | {"world.sonar_offset_m": MEASURED}
         remarks |= dict.fromkeys((NOISE, DROPOUTS), FILTERED)
         hidden = (GAIN if body.encoders else SLIP, "world.dead_band_m_per_s")
         remarks |= dict.fromkeys(hidden, STEERED if body.encoders else TIMED)
-        of_walls = [unknown(GLANCING, 0, 70, 15, GLANCING_EDGE_DEG)._replace(rugged=True)]
+        of_walls = [unknown(GLANCING, 0, 70, 20, 4)._replace(rugged=True)]
         of_walls += [unknown(REFLECTANCE, 0.2, 4, 1)] if body.sensor == "light" else []
-        if self._record.without_boxes:
+        if self._record.without_boxes and self._echoes.of_walls:
             return unknowns + of_walls, remarks
         return unknowns, remarks | {each.key: AMONG_BOXES for each in of_walls}
 
@@ -111,36 +127,45 @@ class PusherStudy:
         rows, sonars = np.nonzero(jolts_m <= most_m)
         return jolts_m[rows, sonars] * math.sqrt(math.pi / 2), rows // MOVES_PER_STRETCH
 
-    def _follow_walls(self, moves: list[tuple[Reading, Reading]]) -> None:
+    def _follow_walls(self, moves: list[tuple[Reading, Reading]], tolerance_m: float) -> None:
         """Find a wall before each move, and the same one after it."""
         ring = self._ring
-        tolerance_m = FLATNESS_M + 2.5 * (self._jolts_m.mean() if len(self._jolts_m) else 0)
         first_m, last_m = (self._ranges_m(list(ends)) for ends in zip(*moves, strict=True))
         before = ring.sight(first_m, tolerance_m, np.zeros(len(moves)), np.full(len(moves), np.pi))
         seen = before.found
         self._before, self._stretches = before.only(seen), np.flatnonzero(seen) // MOVES_PER_STRETCH
         self._travels_m = np.array([after.travel_m for _, after in moves])[seen]
         self._turns_rad = np.array([after.turn_rad for _, after in moves])[seen]
-        self._forward = np.array([after.action == FORWARD for _, after in moves])[seen]
+        forward = np.array([after.action == FORWARD for _, after in moves])[seen]
 
         expected = ring.walls(self._before, 1.0).after(self._travels_m, self._turns_rad)
         leeway_rad = VEER_RAD + MOST_MISMATCH * abs(self._turns_rad)
         self._after = ring.sight(last_m[seen], tolerance_m, expected.bearings_rad, leeway_rad)
         off_m = abs(ring.walls(self._after, 1.0).distances_m - expected.distances_m)
-        self._followed = self._after.found & (off_m < tolerance_m + MOST_MISMATCH * self._travels_m)
-        if self._followed.sum() < LEAST_MOVES_SEEN:
+        followed = self._after.found & (off_m < tolerance_m + MOST_MISMATCH * self._travels_m)
+        across = abs(np.cos(expected.bearings_rad)) > 0.5  # A step along a wall shows nothing.
+        self._steps, self._turns = followed & forward & across, followed & ~forward
+        if np.sum(self._steps | self._turns) < LEAST_MOVES_SEEN:
             raise InputError(
                 f"in too few moves did {LEAST_ECHOES} sonars see one flat surface, so nothing "
                 "shows the robot's motion. Check the sonars, and start nearer to a bare wall."
             )
 
-        ranges_m, _ = ring.view(expected)
-        beyond_m, slack_m = self._after.ranges_m - ranges_m, ranges_m / 3 + tolerance_m
-        self._heard = abs(beyond_m) < slack_m
-        # An echo from further off means that the wall gave none, unless the wall was only a box.
-        lost = beyond_m > slack_m if self._record.without_boxes else np.isinf(beyond_m)
-        near = ranges_m < min(WALL_GOES_ON_M, 0.7 * self._body.sonar_max_m)
-        self._aimed = near & (self._heard | lost)
+    def _expected_echoes(self, tolerance_m: float) -> Echoes:
+        """Carry each wall through its move, at the share of a move that the walls usually show."""
+        ring = self._ring
+        before = ring.walls(self._before, 1.0)
+        sensed, nominal = (
+            np.concatenate(self._changes(before, end))
+            for end in (
+                ring.walls(self._after, 1.0),
+                before.after(self._travels_m, self._turns_rad),
+            )
+        )
+        share = np.median(sensed / (nominal + 1e-12))
+        view = ring.view(before.after(share * self._travels_m, share * self._turns_rad))
+        most_m = min(WALL_GOES_ON_M, 0.7 * self._body.sonar_max_m)
+        return echoes(*view, self._after.ranges_m, self._stretches, most_m, tolerance_m)
 
     def _made(self, values: Values) -> tuple[Floats, Floats]:
         """Return the simulator's travel and turn for each move that the robot reported."""
@@ -149,42 +174,18 @@ class PusherStudy:
             share *= values[GAIN] * (1 - self._dead_band_m_per_s / self._body.speed_m_per_s)
         return share * self._travels_m, share * self._turns_rad
 
-    def _motion(
-        self, before: Walls, simulated: Walls, scale: float, noise_m: float
-    ) -> list[Series]:
-        sensed = self._ring.walls(self._after, scale)
-        ahead, turning = self._followed & self._forward, self._followed & ~self._forward
-        closings_m = [(before.distances_m - end.distances_m)[ahead] for end in (sensed, simulated)]
-        turns_deg = [
-            np.angle(np.exp(1j * (before.bearings_rad - end.bearings_rad)), deg=True)[turning]
-            for end in (sensed, simulated)
-        ]
-        return [
-            Series(
-                "step towards a wall, m",
-                closings_m[0],
-                closings_m[1],
-                self._stretches[ahead],
-                precision=0.002,
-                noise=noise_m,
-            ),
-            Series("turn, degrees", turns_deg[0], turns_deg[1], self._stretches[turning], 0.5),
-        ]
+    def _changes(self, before: Walls, after: Walls) -> tuple[Floats, Floats]:
+        """Return how much nearer each step came to its wall, and each turn in degrees."""
+        closings_m = before.distances_m - after.distances_m
+        turns_deg = np.angle(np.exp(1j * (before.bearings_rad - after.bearings_rad)), deg=True)
+        return closings_m[self._steps], turns_deg[self._turns]
 
-    def _echoes(self, simulated: Walls, scale: float, values: Values) -> Series:
-        """Compare whether each sonar that was aimed at the wall heard it, with the odds of that."""
-        ranges_m, angles_deg = self._ring.view(simulated)
-        odds = (
-            (1 - values[DROPOUTS])
-            * expit((scale * ranges_m - values[BLIND]) / BLIND_EDGE_M)
-            * expit((self._body.sonar_max_m - scale * ranges_m) / BLIND_EDGE_M)
-            * expit((angles_deg - values[GLANCING]) / GLANCING_EDGE_DEG)
-        )
-        heard = self._heard.astype(float)
-        rows, sonars = np.nonzero(self._aimed)
-        return Series(
-            "echoes", heard[rows, sonars], odds[rows, sonars], self._stretches[rows], 0.1, False
-        )
+    def _flatness(self, walls: Walls, scale: float) -> Series:
+        """Moves confuse slip with the scale of the ranges. But a wall looks flat at one scale."""
+        ranges_m, on_wall, _ = self._before
+        flat_m = scale * self._ring.view(walls)[0]
+        stretches = self._stretches[np.nonzero(on_wall)[0]]
+        return Series("range to a wall, m", ranges_m[on_wall], flat_m[on_wall], stretches, 0.001)
 
 
 def _is_free(before: Reading, after: Reading) -> bool:
