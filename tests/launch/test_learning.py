@@ -62,7 +62,8 @@ def test_it_keeps_learning_through_the_driver_with_3_percent_of_frames_corrupt()
     noisy = Launch(
         "pusher-pioneer", port="emulator", settings={"serial.emulator.corrupt_share": 0.03}
     )
-    first, second = (train(noisy, start_from=start.policy, steps=150, trials=0) for _ in range(2))
+    options = {"start_from": start.policy, "guard": False, "steps": 150, "trials": 0}
+    first, second = (train(noisy, **options) for _ in range(2))
     assert first.steps == 150
     assert first.health["bad_frames"] > 0.015 * first.health["frames"]
     updates = [result.learned.arrays["updates"].sum() for result in (start, first)]
