@@ -45,13 +45,10 @@ def test_a_bad_range_is_refused_with_its_remedy(trundle, value, remedy):
     assert remedy in done.stderr
 
 
-@pytest.mark.parametrize(
-    ("name", "controller"),
-    [("cartpole-arduino", "random"), ("pusher-pioneer", "random"), ("stumpy-arduino", "random")],
-)
-def test_a_resumed_run_keeps_its_draws_and_the_commands_in_flight(name, controller):
+@pytest.mark.parametrize("name", ["cartpole-arduino", "pusher-pioneer", "stumpy-arduino"])
+def test_a_resumed_run_keeps_its_draws_and_the_commands_in_flight(name):
     settings = {"world.delay_s": [0.2, 0.4], "world.jitter_s": 0.05, "train.trial_steps": 25}
-    launch = Launch(name, controller=controller, settings=settings)
+    launch = Launch(name, controller="random", settings=settings)
     whole = train(launch, steps=60, trials=0, out=None)
     resumed = train(launch, resume=train(launch, steps=37, trials=0).run_dir, steps=23, trials=0)
     np.testing.assert_equal(resumed.history, whole.history)
