@@ -39,11 +39,16 @@ class AdditiveSettings(QSettings):
     k: float = Field(1000, ge=0.001)
     exploration: Strategy = "boltzmann"
     temperature: float = Field(0.5, ge=1e-6)
-    task_weight: float = Field(1, ge=0, le=1000)  # Paid to every behaviour for a push.
-    prune: bool = True  # Rules out undoing the last turn, and going forward while STUCK.
-    replays: int = Field(16, ge=0, le=1000)  # For each behaviour, after each step.
-    memory: int = Field(10_000, ge=1, le=1_000_000)  # Steps kept for replay.
-    mirror: bool = True  # Has no effect on a robot whose sonars are not symmetric.
+    task_weight: float = Field(1, ge=0, le=1000)
+    """Paid to every behaviour for a push, on top of its own reward."""
+    prune: bool = True
+    """Rules out undoing the last turn, and going forward while STUCK."""
+    replays: int = Field(16, ge=0, le=1000)
+    """Remembered steps that each behaviour learns from again, after each step."""
+    memory: int = Field(10_000, ge=1, le=1_000_000)
+    """Steps kept for replay."""
+    mirror: bool = True
+    """Also learns from each step's mirror image, if the sonars are symmetric."""
 
 
 @part

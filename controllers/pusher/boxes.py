@@ -58,8 +58,10 @@ class Turns(NamedTuple):
 class TurnsSettings(BoxesSettings):
     k: float = Field(1.2, ge=1, le=5)
     decay: float = Field(0.99, gt=0, le=1)
-    lasting: tuple[str, ...] = ("pusher",)  # The other behaviours want to finish.
-    patience: int = Field(20, ge=1)  # A turn that has gone on for this many steps is judged anyway.
+    lasting: tuple[str, ...] = ("pusher",)
+    """The behaviours that want their turn to last. The others want to finish."""
+    patience: int = Field(20, ge=1)
+    """A turn that has gone on for this many steps is judged anyway."""
 
 
 def _build(problem: Problem, rng: np.random.Generator, settings: TurnsSettings) -> Turns:

@@ -16,6 +16,7 @@ class HammingSettings(QSettings):
 
 class MonolithicSettings(HammingSettings):
     hamming: bool = True
+    """Spreads each update to the states within a weighted Hamming distance of 2."""
 
 
 def _q(problem: Problem, rng: np.random.Generator, settings: QSettings) -> PerBehaviour:

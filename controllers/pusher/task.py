@@ -48,10 +48,12 @@ class PusherTask(NamedTuple):
 class TaskSettings(Settings):
     """The `[task]` section of a box-pusher's launch file."""
 
-    # Highest priority first: built-in names, or module:Class. The last has control by default.
     behaviours: tuple[str, ...] = Field(tuple(BEHAVIOURS), min_length=1, max_length=16)
+    """Highest priority first: built-in names, or module:Class. The last has control by default."""
     persistence: int = Field(5, ge=0, le=1000)
+    """Steps for which a behaviour stays awake after it last applied."""
     rewards: Literal["repaired", "literal"] = "repaired"
+    """The wording of the behaviours' rewards. The literal one pays for turning on the spot."""
 
     @field_validator("behaviours")
     @classmethod
