@@ -3,12 +3,14 @@
 from trundle.controllers.contract import Recipe
 from trundle.controllers.pusher.additive import ADDITIVE
 from trundle.controllers.pusher.boxes import BOXES
+from trundle.controllers.pusher.features import ACTOR_CRITIC
 from trundle.controllers.pusher.hand_coded import HAND_CODED
 from trundle.controllers.pusher.tables import HAMMING, MONOLITHIC, Q
 from trundle.controllers.random import RANDOM
 
 CONTROLLERS: dict[str, Recipe] = {
     "additive": ADDITIVE,
+    "actor-critic": ACTOR_CRITIC,
     "hamming": HAMMING,
     "q": Q,
     "monolithic": MONOLITHIC,
