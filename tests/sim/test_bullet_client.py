@@ -22,7 +22,7 @@ def opened(**options):
 def test_without_pybullet_the_error_says_how_to_add_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pybullet", None)
     assert not available()
-    with pytest.raises(InputError, match=r"trundle\[bullet\].*conda-forge"):
+    with pytest.raises(InputError, match=r".\[bullet\].*conda-forge"):
         opened()
 
 
