@@ -35,7 +35,7 @@ class Run(NamedTuple):
 
 @contextmanager
 def training(launch: str, rng: np.random.Generator, *options: str) -> Iterator[Run]:
-    config = configure(Launch(launch))
+    config = configure(Launch(launch, settings={"world.delay_s": 0}))  # The pty has its own.
     _, driver, settings = config.serial
     device = config.rig.stand_in(rng, driver.emulator_period_s)
     emulator = driver.emulate(device, config.rig.body, settings, rng)
