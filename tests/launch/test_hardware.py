@@ -16,7 +16,7 @@ from trundle.launch import Launch, Operator, load_policy, read_log, train
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.journal import Journal
 from trundle.launch.loop.recorder import Recorder
-from trundle.launch.loop.session import Session
+from trundle.launch.loop.runner import Runner
 from trundle.launch.loop.signals import Interrupted
 from trundle.robot import InputError, RobotFault
 from trundle.robot.pusher import Move, PusherRobot
@@ -152,7 +152,7 @@ def test_the_api_moves_no_real_robot_unless_told_to(pioneer):
 STAGES = [
     (PusherRobot, "disarm"),
     (Recorder, "checkpoint"),
-    (Session, "interrupt_trial"),
+    (Runner, "interrupt_trial"),
     (Recorder, "finish"),
     (Journal, "close"),
 ]
