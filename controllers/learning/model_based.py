@@ -52,11 +52,17 @@ class ModelSettings(Settings):
     """What the three learners share. A rig gives its own defaults through `with_defaults`."""
 
     gamma: float = Field(0.95, ge=0, lt=1)
-    optimism: float = Field(1, ge=-1e9, le=1e9)  # At least the best discounted return.
-    known_after: int = Field(1, ge=1, le=10**9)  # Tries of a pair. A noisy world needs more.
-    epsilon: float = Field(0, ge=0, le=1)  # Random actions, which go on after all is known.
-    memory: float = Field(1e9, ge=1)  # Tries of a pair, beyond which older ones fade.
-    successors: int = Field(16, ge=1)  # The most that are remembered for each pair.
+    """The discount on each later step's reward."""
+    optimism: float = Field(1, ge=-1e9, le=1e9)
+    """What it expects of an action that it does not know yet: at least the best return."""
+    known_after: int = Field(1, ge=1, le=10**9)
+    """The tries of an action in a state after which it is known. A noisy world needs more."""
+    epsilon: float = Field(0, ge=0, le=1)
+    """The share of random actions in training, which go on after all is known."""
+    memory: float = Field(1e9, ge=1)
+    """The tries of an action in a state beyond which older ones fade."""
+    successors: int = Field(16, ge=1)
+    """The most next states that are remembered for an action in a state."""
 
 
 class PlannerSettings(ModelSettings):
@@ -70,16 +76,20 @@ class OneBackupSettings(PlannerSettings):
 
 
 class CertaintyEquivalentSettings(PlannerSettings):
-    sweeps: int = Field(100, ge=1, le=10_000)  # The most in one step.
+    sweeps: int = Field(100, ge=1, le=10_000)
+    """The most sweeps of value iteration in one step."""
     tolerance: float = Field(1e-5, ge=0)
+    """It stops sweeping once no value moves by more than this."""
 
     def planner(self, states: int) -> Planner:
         return ValueIteration(self.sweeps, self.tolerance)
 
 
 class SweepingSettings(PlannerSettings):
-    backups: int = Field(100, ge=1, le=1_000_000)  # The most in one step.
+    backups: int = Field(100, ge=1, le=1_000_000)
+    """The most states that are backed up in one step."""
     tolerance: float = Field(1e-5, ge=0)
+    """It stops backing up once no state's priority is above this."""
 
     def planner(self, states: int) -> Planner:
         return PrioritizedSweeping(empty_queues(states), self.backups, self.tolerance)

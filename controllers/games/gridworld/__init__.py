@@ -1,0 +1,1 @@
+"""The grid world's task, and its defaults for the general learners."""

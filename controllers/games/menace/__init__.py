@@ -1,0 +1,1 @@
+"""MENACE, and the fixed players of noughts and crosses that it meets."""

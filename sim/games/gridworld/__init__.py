@@ -1,0 +1,1 @@
+"""Grid worlds, typed as text and solved exactly."""
