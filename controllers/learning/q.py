@@ -30,21 +30,35 @@ class QLearning(NamedTuple):
         self.store.move(step.state, step.action, step.reward + self.gamma * future)
 
 
-class QSettings(Settings):
-    gamma: float = Field(0.9, ge=0, lt=1)
-    alpha: float = Field(0.2, gt=0, le=1)
-    rate: Literal["constant", "decaying"] = "constant"  # alpha, or alpha * k / (k + t).
-    k: float = Field(100, ge=0.001)
-    exploration: Strategy = "epsilon-greedy"
-    epsilon: float = Field(0.1, ge=0, le=1)
-    temperature: float = Field(1, ge=1e-6)
+class RuleSettings(Settings):
+    """What Q-learning needs, whatever holds its values."""
 
-    def table(self, rows: int, actions: int) -> Table:
-        return table(rows, actions, self.alpha, self.k if self.rate == "decaying" else None)
+    gamma: float = Field(0.9, ge=0, lt=1)
+    """The discount: what a reward one step later is worth now."""
+    exploration: Strategy = "epsilon-greedy"
+    """How actions are chosen in training. A frozen policy is always greedy."""
+    epsilon: float = Field(0.1, ge=0, le=1)
+    """The share of random actions under epsilon-greedy exploration."""
+    temperature: float = Field(1, ge=1e-6)
+    """Boltzmann exploration takes each action in proportion to exp(value / temperature)."""
 
     def learner(self, store: Store, rng: np.random.Generator) -> QLearning:
         choice = exploration(self.exploration, self.epsilon, self.temperature, rng)
         return QLearning(store, choice, self.gamma)
+
+
+class QSettings(RuleSettings):
+    """Q-learning with values in the rows of a table."""
+
+    alpha: float = Field(0.2, gt=0, le=1)
+    """The learning rate: the share of its error by which a value moves."""
+    rate: Literal["constant", "decaying"] = "constant"
+    """A decaying rate is alpha * k / (k + t), where t counts that value's updates."""
+    k: float = Field(100, ge=0.001)
+    """The number of updates after which a decaying rate has halved."""
+
+    def table(self, rows: int, actions: int) -> Table:
+        return table(rows, actions, self.alpha, self.k if self.rate == "decaying" else None)
 
 
 def plain_q(problem: Problem, rng: np.random.Generator, settings: QSettings) -> Monolithic:

@@ -98,9 +98,9 @@ class Additive(NamedTuple):
 
 @part
 class Pruned(NamedTuple):
-    """Additive values, with actions that are known to be pointless never counted as the best."""
+    """Values in which the actions that are known to be pointless never count as the best."""
 
-    store: Additive
+    store: Store  # One that works its values out. A table would give its own row to be spoilt.
     pointless: Indices  # For each state, one bit per action.
 
     def values(self, state: int) -> Floats:
