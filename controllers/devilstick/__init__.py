@@ -1,0 +1,1 @@
+"""The devil stick's task, its baseline, and a learner that remembers its hits."""

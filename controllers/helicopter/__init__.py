@@ -1,0 +1,1 @@
+"""The helicopter's task, its baseline, and a learner that builds its own simulator."""

@@ -1,0 +1,102 @@
+"""Flies, fits a simulator to the log, searches that for a policy, and flies again (Ng and others).
+
+It is never given the model's parameters, nor a pilot to copy. Its first flight is a fall.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from trundle.controllers.contract import Ending, Problem, Transition
+from trundle.controllers.helicopter.pilot import Pilot, untrained
+from trundle.controllers.helicopter.search import search
+from trundle.controllers.helicopter.simulator import COLUMNS, Simulator, logged, unfitted
+from trundle.robot.arrays import Ints, Log
+from trundle.robot.helicopter.pattern import Pattern
+from trundle.robot.helicopter.reading import Reading, Sticks
+from trundle.robot.kernel import part
+from trundle.robot.settings import Settings
+
+LEAST_LOGGED, MOST_LOGGED = 10, 12_000  # Steps. Past the most, the oldest is dropped.
+GROWTH = 1.5  # Unless it crashes, it searches again only when it has flown this many times as far.
+FLOWN, SEARCH_DUE = range(2)  # The places in `counts`.
+
+
+class PegasusSettings(Settings):
+    dither: float = Field(0.02, ge=0.001, le=0.1)
+    """The standard deviation of the noise on each stick in training, which shows what it does."""
+    scenarios: int = Field(8, ge=2, le=100)
+    """How many simulated flights of 20 s judge each policy in the search."""
+    push_m_per_s2: float = Field(0.2, ge=0, le=2)
+    """The spread of a steady push in those flights, which readies the policy for another wind."""
+    weight_cost: float = Field(5e-5, ge=1e-9, le=1)
+    """What a squared weight costs in each step. High gains suit the simulator, but can crash."""
+
+
+@part
+class Pegasus(NamedTuple):
+    pilot: Pilot
+    simulator: Simulator
+    flight_log: Log
+    counts: Ints
+    pattern: Pattern
+    dither: float
+    scenarios: int
+    push_m_per_s2: float
+    weight_cost: float
+    rng: np.random.Generator
+
+    def act(self, observation: Reading, explore: bool) -> Sticks:
+        a, b, c, d = self.pilot.sticks(observation.errors)
+        if explore:
+            return self.shaken(a), self.shaken(b), self.shaken(c), self.shaken(d)
+        return a, b, c, d
+
+    def shaken(self, stick: float) -> float:
+        return stick + self.dither * self.rng.standard_normal()
+
+    def appraise(self, observation: Reading, explore: bool) -> tuple[None, str]:
+        return None, self.pilot.reason(observation.errors)
+
+    def learn(self, transition: Transition[Reading, Sticks]) -> None:
+        row = self.counts[FLOWN] % len(self.flight_log)
+        for column, number in enumerate(logged(transition.before, transition.after)):
+            self.flight_log[row, column] = number
+        self.counts[FLOWN] += 1
+        if transition.failed:
+            self.counts[SEARCH_DUE] = LEAST_LOGGED
+
+    def end_trial(self, ending: Ending) -> None:
+        self.pilot.forget()
+
+    def between_trials(self) -> None:
+        flown = self.counts[FLOWN]
+        if flown >= self.counts[SEARCH_DUE]:
+            self.simulator.fit(self.flight_log[:flown])
+            self.pilot.weights[:] = search(
+                self.simulator,
+                self.pattern,
+                self.scenarios,
+                self.push_m_per_s2,
+                self.weight_cost,
+                self.rng,
+            )
+            self.counts[SEARCH_DUE] = GROWTH * flown
+
+
+def pegasus(
+    pattern: Pattern, problem: Problem, rng: np.random.Generator, settings: PegasusSettings
+) -> Pegasus:
+    return Pegasus(
+        pilot=untrained(),
+        simulator=unfitted(),
+        flight_log=np.zeros((MOST_LOGGED, COLUMNS)),
+        counts=np.array([0, LEAST_LOGGED], np.int64),
+        pattern=pattern,
+        dither=settings.dither,
+        scenarios=settings.scenarios,
+        push_m_per_s2=settings.push_m_per_s2,
+        weight_cost=settings.weight_cost,
+        rng=rng,
+    )

@@ -1,0 +1,39 @@
+"""The baseline for a rig whose actions are continuous."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from trundle.controllers.contract import Ending, Transition
+from trundle.robot.arrays import Floats, Scratch, constant
+from trundle.robot.kernel import part
+
+
+@part
+class RandomControls(NamedTuple):
+    """Draws each control evenly from its range."""
+
+    ranges: Floats  # The least and the most of each.
+    drawn: Scratch
+    rng: np.random.Generator
+
+    def act(self, observation: Any, explore: bool) -> Floats:
+        for control in range(len(self.drawn)):
+            self.drawn[control] = self.rng.uniform(self.ranges[control, 0], self.ranges[control, 1])
+        return self.drawn
+
+    def appraise(self, observation: Any, explore: bool) -> tuple[None, str]:
+        return None, "it chooses at random"
+
+    def learn(self, transition: Transition[Any, Any]) -> None:
+        pass
+
+    def end_trial(self, ending: Ending) -> None:
+        pass
+
+
+def random_controls(
+    ranges: Sequence[tuple[float, float]], rng: np.random.Generator
+) -> RandomControls:
+    return RandomControls(constant(ranges), np.zeros(len(ranges)), rng)

@@ -1,0 +1,26 @@
+"""Continuous actions: one number for each control, which saturates at the ends of its range."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from trundle.robot.errors import InputError
+from trundle.robot.kernel import kernel
+
+
+def checked_controls(action: Any, names: Sequence[str]) -> tuple[float, ...]:
+    """Return an action as a tuple of floats, or refuse anything that is not one."""
+    with suppress(ValueError):  # Ragged.
+        given = np.asarray(action)
+        if given.shape == (len(names),) and given.dtype.kind in "fiu" and np.isfinite(given).all():
+            return tuple(map(float, given.tolist()))
+    raise InputError(
+        f"{action!r} is not an action. Give {len(names)} finite numbers: {', '.join(names)}."
+    )
+
+
+@kernel
+def saturated(value: float, least: float, most: float) -> float:
+    return min(max(value, least), most)

@@ -1,0 +1,1 @@
+"""The helicopter: twelve errors from a flight pattern in, four sticks out."""
