@@ -1,7 +1,7 @@
 """The commands and their options. Heavy imports wait until a command runs."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,6 +25,8 @@ from trundle.launch.cli.options import (
     Set,
     Steps,
     Trials,
+    Viewed,
+    ViewPort,
     Yes,
 )
 from trundle.launch.config.launch import Launch
@@ -67,6 +69,8 @@ def train(
     out: Out = Path("runs"),
     realtime: Realtime = False,
     gui: Gui = False,
+    view: Viewed = False,
+    view_port: ViewPort = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -75,7 +79,9 @@ def train(
         raise InputError("--resume goes on with one run, which has one seed. Drop --seeds.")
     wanted = Launch(launch, backend, port, controller, assignments(settings or []), realtime, gui)
     options = {"start_from": start_from, "resume": resume, "steps": steps, "trials": trials}
-    _for_each_seed("train", wanted, seed, seeds, yes, as_json, guard=guard, out=out, **options)
+    _for_each_seed(
+        "train", wanted, seed, seeds, yes, as_json, view, view_port, guard=guard, out=out, **options
+    )
 
 
 @app.command()
@@ -95,13 +101,15 @@ def run(
     out: Out = Path("runs"),
     realtime: Realtime = False,
     gui: Gui = False,
+    view: Viewed = False,
+    view_port: ViewPort = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Act without learning, and print the score."""
     wanted = Launch(launch, backend, port, controller, assignments(settings or []), realtime, gui)
     options = {"policy": policy, "steps": steps, "trials": trials}
-    _for_each_seed("run", wanted, seed, seeds, yes, as_json, out=out, **options)
+    _for_each_seed("run", wanted, seed, seeds, yes, as_json, view, view_port, out=out, **options)
 
 
 for _group in (reports, sweeps, replaying, playing, reference, workshop, calibration):
@@ -116,15 +124,22 @@ def _for_each_seed(
     seeds: int,
     yes: bool,
     as_json: bool,
+    view: bool,
+    view_port: int | None,
     **options: Any,
 ) -> None:
     if seeds > 1 and launch.on_hardware:
         raise InputError(
             "a real robot's limits hold for one run. Drop --seeds, and run each in turn."
         )
-    with leaving_on_a_signal():
+    with leaving_on_a_signal(), ExitStack() as cleanup:
         from trundle.launch.cli.terminal import Terminal
+        from trundle.launch.view.view import View
 
+        if view or view_port is not None:  # One page lasts across the seeds.
+            options["view"] = cleanup.enter_context(
+                View() if view_port is None else View(view_port)
+            )
         terminal = Terminal(yes, as_json)
         options["report"] = seeds == 1
         try:

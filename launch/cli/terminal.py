@@ -96,10 +96,10 @@ class Terminal(Operator):
         self.say("Paused, with the motors off. To go on, type y and press Enter.")
 
     def resumes(self) -> bool:
-        if self._keyboard.line() not in YES:
-            return False
+        return self._keyboard.line() in YES
+
+    def resumed(self) -> None:
         self._keyboard.on_enter = self._pause
-        return True
 
     def finished(self, result: Result) -> None:
         self._summaries.append(result.summary())

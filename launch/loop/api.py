@@ -17,6 +17,7 @@ from trundle.launch.loop.tally import UNLIMITED, Goal
 from trundle.launch.reports.result import Result
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.policy import Policy
+from trundle.launch.view.view import View, viewing
 from trundle.robot import InputError
 
 
@@ -32,13 +33,14 @@ def train(
     out: str | Path | None = "runs",
     operator: Operator | None = None,
     report: bool = True,
+    view: View | bool = False,
 ) -> Result:
     """Learn for `steps` decisions, then score the frozen policy on `trials` fresh starts.
 
     `start_from` begins a new run with a policy's knowledge. `resume` goes on with a run folder's
     own settings, seed and counts. With `guard`, as by default when a robot starts from a policy,
     only what has proved better than that policy is saved. With `out=None` nothing is written,
-    and with `report=False` nothing is drawn.
+    and with `report=False` nothing is drawn. With `view`, a page shows the run as it goes.
     """
     launch, operator = as_launch(launch), operator or Operator()
     check_counts(steps=(steps, 1), trials=(trials, 0), seed=(seed, 0))
@@ -57,7 +59,7 @@ def train(
     goal = Goal(*(count or UNLIMITED for count in counts))
     terms = terms_for(config, guard, policy, checkpoint, exact_steps=bool(steps))
     job = Job(config, int(seed or 0), True, goal, operator, as_path(out), guard=terms)
-    with reporting(operator, launch if report else None) as results:
+    with viewing(view, job) as job, reporting(job.operator, launch if report else None) as results:
         started_s = time.monotonic()
         perform(replace(job, policy=policy, checkpoint=checkpoint), results.append)
         if trials is None:
@@ -77,6 +79,7 @@ def run(
     out: str | Path | None = "runs",
     operator: Operator | None = None,
     report: bool = True,
+    view: View | bool = False,
 ) -> Result:
     """Act greedily, without learning, until `steps` decisions or `trials` trials, and score it."""
     launch, operator = as_launch(launch), operator or Operator()
@@ -95,12 +98,14 @@ def run(
         ),
         policy=loaded,
     )
-    with reporting(operator, launch if report else None) as results:
+    with viewing(view, job) as job, reporting(job.operator, launch if report else None) as results:
         perform(job, results.append)
     return results[-1]
 
 
 def _scored(trained: Result, job: Job, trials: int, took_s: float) -> Result:
+    if job.view:
+        job.view.controls.check()  # After STOP, the robot is not even opened again.
     config = with_fresh_starts(job.config)
     if config.launch.on_hardware:  # Scoring gets what training left of the limits.
         left = {"run_time_s": max(0.0, config.limits.run_time_s - took_s)}
@@ -109,7 +114,7 @@ def _scored(trained: Result, job: Job, trials: int, took_s: float) -> Result:
     scores: list[Result] = []
     log_path = trained.run_dir and trained.run_dir / run_folder.SCORING_STEPS
     scoring = Job(config, job.seed, False, Goal(trials=trials), job.operator, log_path=log_path)
-    perform(replace(scoring, policy=trained.learned), scores.append)
+    perform(replace(scoring, policy=trained.learned, view=job.view), scores.append)
     return replace(trained, outcomes=scores[0].outcomes)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from trundle.launch.config.config import Config
 from trundle.launch.guard.terms import FIRST_STRETCH, FROZEN, Terms
@@ -12,6 +12,9 @@ from trundle.launch.loop.tally import Goal
 from trundle.launch.storage.checkpoint import Checkpoint
 from trundle.launch.storage.policy import Policy
 from trundle.launch.wiring.backends import Connection
+
+if TYPE_CHECKING:
+    from trundle.launch.view.view import View
 
 
 class Recording(NamedTuple):
@@ -35,6 +38,11 @@ class Job:
     by_hand: bool = False  # The operator drives, so even a fast model is shown and logged.
     guard: Terms | None = None
     recording: Recording | None = None
+    view: "View | None" = None
+
+    @property
+    def in_real_time(self) -> bool:
+        return self.config.launch.realtime or self.config.launch.on_hardware
 
     def columns(self) -> tuple[str, ...]:
         """Name what is kept of each trial. A run that was ever guarded also notes who drove."""

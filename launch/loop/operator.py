@@ -49,5 +49,8 @@ class Operator:
         """Say, without waiting, whether a paused run should go on."""
         return False
 
+    def resumed(self) -> None:
+        """Note that the pause is over, whoever ended it."""
+
     def finished(self, result: "Result") -> None:
         """Take the result of a run, even one that a fault or a signal cut short."""

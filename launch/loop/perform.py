@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from trundle.drivers.transport import find_again
@@ -24,6 +25,8 @@ from trundle.launch.loop.signals import Signals, guarded
 from trundle.launch.loop.tally import Goal, Tally, tally
 from trundle.launch.reports.result import Result
 from trundle.launch.storage import run_folder
+from trundle.launch.view.runner import ViewedRunner
+from trundle.launch.view.subject import Subject
 from trundle.launch.wiring.agent import build_agent
 from trundle.launch.wiring.backends import Connection, connect
 from trundle.launch.wiring.streams import streams
@@ -76,7 +79,10 @@ def _perform(
     world = connection.model if fused and connection.model else robot
     watcher = journal if watched else Unwatched()
     loop = Loop(world, task, controller, watcher, counts, job.learning, config.train.trial_steps)
-    runner = _runner(job, guard, loop, journal, connection)
+    share_done = partial(_share_done, counts, job.goal, guard)
+    build = partial(_runner, job, guard, journal, connection)
+    subject = Subject(job, agent, connection, counts, guard, share_done)
+    runner = ViewedRunner(job.view, subject, loop, build) if job.view else build(loop)
     session = Session(runner, counts, robot, journal, operator, signals)
     if not same_trial:
         runner.interrupt_trial()
@@ -86,7 +92,7 @@ def _perform(
         robot.on_request = operator.say
     status = Status(
         title=f"{'training' if job.learning else 'scoring'} in {connection.where}",
-        share_done=lambda: _share_done(counts, guard.goal_of_run(job.goal) if guard else job.goal),
+        share_done=share_done,
         line=journal.line if shown else None,
         pause=robot.halt if launch.on_hardware else None,
     )
@@ -113,7 +119,7 @@ def _perform(
 
 
 def _runner(
-    job: Job, guard: "Guard | None", loop: Loop, journal: Journal, connection: Connection
+    job: Job, guard: "Guard | None", journal: Journal, connection: Connection, loop: Loop
 ) -> Runs:
     if not guard:
         return Runner(loop)
@@ -122,7 +128,8 @@ def _runner(
     return GuardedRunner(guard, loop, journal, say, BoxHelper(job, connection, journal))
 
 
-def _share_done(counts: Tally, goal: Goal) -> float:
+def _share_done(counts: Tally, goal: Goal, guard: "Guard | None") -> float:
+    goal = guard.goal_of_run(goal) if guard else goal
     return min(1.0, max(counts.steps() / goal.steps, counts.trials() / goal.trials))
 
 

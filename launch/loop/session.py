@@ -12,6 +12,7 @@ from trundle.launch.loop.tally import Goal, Tally
 from trundle.launch.storage.messages import WHILE_IDLE
 from trundle.robot import Robot
 from trundle.robot.errors import Halted
+from trundle.sim.fast import FastRobot
 
 SLICE_S = 0.1
 
@@ -67,9 +68,11 @@ class Session:
     def _pause(self, detail: str) -> None:
         self._robot.disarm()
         self._journal.event("pause", detail)
-        self._runner.interrupt_trial()
+        if not isinstance(self._robot, FastRobot):  # A model's time stands still.
+            self._runner.interrupt_trial()
         self._operator.paused()
         while not self._operator.resumes():
             self._signals.check()
             self._robot.idle()
+        self._operator.resumed()
         self._robot.arm()

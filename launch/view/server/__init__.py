@@ -1,0 +1,1 @@
+"""The process that draws and serves the live view. It imports nothing of the run's."""
