@@ -1,4 +1,4 @@
-"""Takes moments of a run, in three stages, so that the control thread need do only the first."""
+"""Takes moments of a run in two stages, so that the control thread need do only the first."""
 
 import math
 import time
@@ -6,83 +6,120 @@ from copy import deepcopy
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from trundle.controllers.insight import Appraisal, insight
 from trundle.launch.reports.reels import action_name
 from trundle.launch.view.messages import Bar, Moment
 from trundle.launch.view.subject import Subject
+from trundle.robot.arrays import Role, arrays_in
 from trundle.robot.interface import World
 
 MOST_BARS = 10
 MOST_CHARACTERS = 400  # Of a reading that is shown as text.
 SLOW_SHARE, SLOW_IN_A_ROW = 0.25, 3  # Of a decision's time; and how often that may be exceeded.
-TOO_SLOW = None, "its values take too long to work out, beside a loop in real time"
+TOO_SLOW = None, "its values take too long to work out beside a loop in real time"
 
 
 class Shot(NamedTuple):
     """What the next step would change."""
 
     reading: Any
-    observation: Any
     truth: dict[str, Any] | None
     health: dict[str, float]
-    trial: int
-    step: int
+    trials: int
+    steps: int
     driver: str | None  # Under the guard.
+    observation: Any = None
+    appraisal: Appraisal | None = None  # In real time, this is left for the second stage.
 
 
 class Camera:
-    def __init__(self, subject: Subject) -> None:
-        self._subject = subject
+    def __init__(self, subject: Subject, world: World[Any]) -> None:
+        self._subject, self._world = subject, world
         self._rig = rig = subject.job.config.rig
         self._pictures = rig.pictures(rig)
-        real_time = subject.job.in_real_time
-        self._slow_s = SLOW_SHARE * rig.decision_s() if real_time else math.inf
+        self._learner = _Twin(subject.agent.controller)
+        self._frozen = _Twin(subject.guard.spare) if subject.guard else None
+        self._slow_s = SLOW_SHARE * rig.decision_s() if subject.job.in_real_time else math.inf
         self._slow_in_a_row = 0
 
-    def shoot(self, world: World[Any], acts: bool) -> Shot:
-        """Call this on the control thread. Between trials, nothing `acts` on the reading."""
-        _, agent, connection, tally, guard, _ = self._subject
-        reading, scene = world.read(), connection.scene or connection.model
-        # These may hold a model's own arrays.
-        reading, observation = deepcopy((reading, agent.task.observe(reading) if acts else None))
-        truth, health = scene and self._rig.truth(scene), connection.robot.health()
-        driver = guard.ledger.driver if guard else None
-        return Shot(reading, observation, truth, health, tally.trials() + 1, tally.steps(), driver)
+    def shoot(self) -> Shot:
+        """Call this on the control thread, between two steps."""
+        _, _, connection, tally, guard, _ = self._subject
+        scene = connection.scene or connection.model
+        return Shot(
+            deepcopy(self._world.read()),  # It may hold a model's own arrays.
+            scene and self._rig.truth(scene),
+            connection.robot.health(),
+            tally.trials(),
+            tally.steps(),
+            guard.ledger.driver if guard else None,
+        )
 
-    def appraise(self, shot: Shot) -> Appraisal:
-        """Call this before the step is learned from, to get the values that decided it."""
-        if self._slow_in_a_row >= SLOW_IN_A_ROW:
-            return TOO_SLOW
-        job, (_, controller, problem), _, _, guard, _ = self._subject
-        explore = job.learning
-        if guard and shot.driver != "learner":
-            controller, explore = guard.spare, False
-        started_s = time.thread_time()
-        seen = insight(controller, shot.observation, problem, self._rig.actions, explore)
-        slow = time.thread_time() - started_s > self._slow_s  # It holds the interpreter's lock.
-        self._slow_in_a_row = self._slow_in_a_row + 1 if slow else 0
-        return seen.values, seen.reason if seen.values is None else seen.measure
+    def shoot_decision(self) -> Shot:
+        """Like `shoot`, within a trial, and before the controller acts."""
+        shot = self.shoot()
+        shot = shot._replace(observation=deepcopy(self._subject.agent.task.observe(shot.reading)))
+        self._twin_of(shot).catch_up()
+        if self._subject.job.in_real_time:
+            return shot
+        return shot._replace(appraisal=self._appraise(shot))
 
     def still(self, shot: Shot) -> Moment:
         """Show the world alone."""
-        sketch = self._pictures.sketch(shot.reading, shot.truth)
-        driver = f", driver: {shot.driver}" if shot.driver else ""
         return Moment(
-            sketch or str(shot.reading)[:MOST_CHARACTERS],
-            f"trial {shot.trial:,}, decision {shot.step + 1:,}{driver}",
+            self._pictures.sketch(shot.reading, shot.truth) or str(shot.reading)[:MOST_CHARACTERS],
+            f"trials {shot.trials:,}, decisions {shot.steps:,}",
             ", ".join(f"{name} {round(n, 3):.10g}" for name, n in shot.health.items() if n),
         )
 
-    def explained(self, shot: Shot, appraisal: Appraisal, chosen: Any) -> Moment:
+    def explained(self, shot: Shot, chosen: Any) -> Moment:
+        """In real time, call this while the robot moves, before the step is learned from."""
         rig, problem = self._rig, self._subject.agent.problem
+        appraisal = shot.appraisal or self._appraise(shot)
         as_it_was = SimpleNamespace(appraise=lambda *_: appraisal)
         seen = insight(as_it_was, shot.observation, problem, rig.actions, chosen=chosen)
         values = seen.values or ()
         best = sorted(range(len(values)), key=lambda n: (n != seen.action, -values[n]))[:MOST_BARS]
+        driver = f" [{shot.driver}]" if shot.driver else ""
         return self.still(shot)._replace(
+            place=f"trial {shot.trials + 1:,}, decision {shot.steps + 1:,}{driver}",
             behaviour=seen.behaviour,
             action=action_name(rig, chosen),
             reason=seen.reason,
             measure=seen.measure,
             bars=[Bar(action_name(rig, n), values[n], n == seen.action) for n in sorted(best)],
         )
+
+    def _twin_of(self, shot: Shot) -> "_Twin":
+        return self._frozen if self._frozen and shot.driver != "learner" else self._learner
+
+    def _appraise(self, shot: Shot) -> Appraisal:
+        if self._slow_in_a_row >= SLOW_IN_A_ROW:
+            return TOO_SLOW
+        twin, problem = self._twin_of(shot), self._subject.agent.problem
+        explore = self._subject.job.learning and twin is self._learner
+        started_s = time.thread_time()
+        seen = insight(twin.controller, shot.observation, problem, self._rig.actions, explore)
+        slow = time.thread_time() - started_s > self._slow_s  # It holds the interpreter's lock.
+        self._slow_in_a_row = self._slow_in_a_row + 1 if slow else 0
+        return seen.values, seen.reason if seen.values is None else seen.measure
+
+
+class _Twin:
+    """Shares what a controller has learned, but has its own memory, since acting changes that."""
+
+    def __init__(self, controller: Any) -> None:
+        self._memory = [a for _, a, role in arrays_in(controller) if role is Role.MEMORY]
+        self._copies = {id(array): array.copy() for array in self._memory}
+        self.controller = self._rebuilt(controller)
+
+    def catch_up(self) -> None:
+        for array in self._memory:
+            np.copyto(self._copies[id(array)], array)
+
+    def _rebuilt(self, thing: Any) -> Any:
+        if isinstance(thing, tuple) and hasattr(thing, "_fields"):
+            return type(thing)(*map(self._rebuilt, thing))
+        return self._copies.get(id(thing), thing)

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from trundle.launch.loop.loop import Loop
 from trundle.launch.loop.runner import Runs
 from trundle.launch.loop.tally import Goal
-from trundle.launch.view.camera import Camera
-from trundle.launch.view.messages import Moment
+from trundle.launch.view.camera import Camera, Shot
 from trundle.launch.view.subject import Subject
 from trundle.robot.errors import Halted
 from trundle.robot.interface import World
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from trundle.launch.view.view import View
 
 WATCHED_PERIOD_S, UNWATCHED_PERIOD_S = 0.05, 1.0  # Between moments.
-REST_PER_WORK = 4  # So that moments take a fifth of a simulation's time at most.
+MOST_SHARE = 0.2  # Of a simulation's time, that taking them may use.
 
 
 class ViewedRunner:
@@ -27,21 +27,22 @@ class ViewedRunner:
         self, view: "View", subject: Subject, loop: Loop, build: Callable[[Loop], Runs]
     ) -> None:
         self._view, self._controls, self._bulletin = view, view.controls, view.bulletin
-        self._subject, self._world, self._camera = subject, loop.world, Camera(subject)
-        self._real_time = subject.job.in_real_time
+        self._subject, self._world, self._camera = subject, loop.world, Camera(subject, loop.world)
         self._decision_s = subject.job.config.rig.decision_s()
         self._pace = view.paces[subject.job.learning]
+        self._first_step = subject.tally.steps()
         self._due_s = 0.0
-        # A loop that is compiled whole cannot call out, so it is stopped and looked at instead.
+        self._shot: Shot | None = None  # It waits for the action that will be chosen.
+        # A loop that is compiled whole cannot call out. Its action is read after the step.
         self._fused = loop.world is subject.connection.model
-        tapped = _Tapped(loop.world, self._before_step)
+        tapped = _Tapped(loop.world, self._post_decision)
         self._runner = build(loop if self._fused else loop._replace(world=tapped))
 
     def compile(self) -> None:
         connection = self._subject.connection
         self._bulletin.begin(self._subject)
         self._runner.compile()
-        if not self._real_time:
+        if not self._subject.job.in_real_time:
             self._view.await_page()
         if not connection.model:  # A model has no motors, and is stopped between slices.
             self._controls.halt = connection.robot.halt
@@ -49,17 +50,21 @@ class ViewedRunner:
         self._bulletin.state = "running"
 
     def reached(self, goal: Goal) -> bool:
-        return self._runner.reached(goal)
+        if reached := self._runner.reached(goal):
+            self._shoot(decision=False)
+        return reached
 
     def advance(self, goal: Goal, steps: int) -> None:
         controls = self._controls
         controls.check()
         if controls.wants_pause:
             raise Halted("Pause was pressed in the live view.")
-        if controls.pages and not self._real_time:
+        if controls.pages and self._subject.job.in_real_time:
+            steps = 1  # Moments are taken between slices.
+        elif controls.pages:
             steps = self._pace.allows(steps, controls.speed, self._decision_s)
         try:
-            if steps and self._fused and self._due():
+            if steps and time.monotonic() >= self._due_s:
                 steps -= self._step_in_view(goal)
             if steps and not self._runner.reached(goal):
                 self._runner.advance(goal, steps)
@@ -70,43 +75,35 @@ class ViewedRunner:
     def interrupt_trial(self) -> None:
         self._runner.interrupt_trial()
 
-    def _before_step(self, chosen: Any) -> None:
-        if not self._due():
-            return
-        camera, started_s = self._camera, time.monotonic()
-        with self._bulletin.harmless():
-            shot = camera.shoot(self._world, acts=True)
-            if self._real_time:  # The rest is done on another thread, while the robot moves.
-                self._post(lambda: camera.explained(shot, camera.appraise(shot), chosen), started_s)
-            else:
-                appraisal = camera.appraise(shot)
-                self._post(lambda: camera.explained(shot, appraisal, chosen), started_s)
-
     def _step_in_view(self, goal: Goal) -> int:
-        """Take one step of a fused loop, and show it. Return how many were taken."""
-        camera, tally, started_s = self._camera, self._subject.tally, time.monotonic()
-        shot = appraisal = None
-        with self._bulletin.harmless():
-            shot = camera.shoot(self._world, acts=bool(tally.trial_steps()))
-            appraisal = camera.appraise(shot) if tally.trial_steps() else None
+        """Return how many steps were taken: one, unless the guard had something else to do."""
+        tally = self._subject.tally
         steps_before = tally.steps()
-        self._runner.advance(goal, 1)
-        taken = tally.steps() - steps_before  # The guard may have had other things to do.
-        if shot and appraisal and taken:
-            chosen = self._world.read().action
-            self._post(lambda: camera.explained(shot, appraisal, chosen), started_s)
-        elif shot:
-            self._post(lambda: camera.still(shot), started_s)
-        return taken
+        self._shoot(decision=bool(tally.trial_steps()))
+        try:
+            self._runner.advance(goal, 1)
+            if self._fused and tally.steps() > steps_before:
+                self._post_decision(self._world.read().action)
+        finally:
+            self._shot = None
+        return tally.steps() - steps_before
 
-    def _due(self) -> bool:
-        return time.monotonic() >= self._due_s and not (self._bulletin.blind or self._controls.lost)
-
-    def _post(self, develop: Callable[[], Moment], started_s: float) -> None:
-        self._bulletin.post(develop)
-        now_s = time.monotonic()
+    def _shoot(self, decision: bool) -> None:
+        unread = self._subject.tally.steps() == self._first_step  # Reading may reset a new robot.
+        if unread or self._bulletin.blind or self._controls.lost:
+            return
+        started_s = time.monotonic()
+        with self._bulletin.harmless():
+            if decision:
+                self._shot = self._camera.shoot_decision()
+            else:
+                self._bulletin.post(partial(self._camera.still, self._camera.shoot()))
         period_s = WATCHED_PERIOD_S if self._controls.pages else UNWATCHED_PERIOD_S
-        self._due_s = now_s + max(period_s, REST_PER_WORK * (now_s - started_s))
+        self._due_s = started_s + max(period_s, (time.monotonic() - started_s) / MOST_SHARE)
+
+    def _post_decision(self, chosen: Any) -> None:
+        if self._shot:
+            self._bulletin.post(partial(self._camera.explained, self._shot, chosen))
 
 
 class _Tapped:

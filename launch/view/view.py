@@ -16,8 +16,7 @@ from trundle.launch.view.pace import Pace
 from trundle.launch.view.process import PageProcess
 from trundle.robot.errors import InputError
 
-PORT, LAST_PORT = 8080, 65_535
-WAIT_S = 15.0
+LAST_PORT = 65_535
 POLL_S = 0.05
 END_PATIENCE_S = 2.0
 
@@ -29,7 +28,7 @@ class View:
     to be opened. In a `with` block one page serves many runs, and STOP holds for them all.
     """
 
-    def __init__(self, port: int = PORT, wait_s: float = WAIT_S) -> None:
+    def __init__(self, port: int = 8080, wait_s: float = 15.0) -> None:
         if not (isinstance(port, Integral) and 0 <= port <= LAST_PORT):
             raise InputError(
                 f"--view-port is {port!r}. Give a whole number up to {LAST_PORT}, "
