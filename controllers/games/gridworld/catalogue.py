@@ -10,7 +10,13 @@ from pydantic import Field, model_validator
 from trundle.controllers.contract import Problem, Recipe
 from trundle.controllers.learning.credit import Monolithic, TaskState
 from trundle.controllers.learning.fixed import FixedPolicy
-from trundle.controllers.learning.model_based import ModelSettings, with_defaults
+from trundle.controllers.learning.model_based import (
+    CertaintyEquivalentSettings,
+    ModelSettings,
+    OneBackupSettings,
+    SweepingSettings,
+    model_based,
+)
 from trundle.controllers.learning.q import QSettings, plain_q
 from trundle.controllers.learning.stores import table
 from trundle.controllers.learning.td import TemporalDifference
@@ -70,14 +76,25 @@ def controllers_for(discount: float, most_return: float, policies: Policies) -> 
     class GridModelSettings(WorldsDiscount, ModelSettings):
         gamma: ClassVar[float] = discount  # type: ignore[misc]
         optimism: float = Field(min(most_return, 1e9), ge=-1e9, le=1e9)
-        known_after: int = Field(3, ge=1, le=10**9)
+        known_after: int = Field(10, ge=1, le=10**9)
         epsilon: float = Field(0.1, ge=0, le=1)
         successors: int = Field(3, ge=1)  # Ahead, and to either side.
 
-    planners = with_defaults(GridModelSettings)
+    # Chance moves the model a little at every step. Chasing that to the last digit only costs time.
+    class GridSweepingSettings(GridModelSettings, SweepingSettings):
+        backups: int = Field(20, ge=1, le=1_000_000)
+        tolerance: float = Field(1e-4, ge=0)
+
+    class GridCertaintyEquivalentSettings(GridModelSettings, CertaintyEquivalentSettings):
+        tolerance: float = Field(1e-4, ge=0)
+
+    class GridOneBackupSettings(GridModelSettings, OneBackupSettings):
+        pass
+
     return {
-        "sweeping": planners["sweeping"],
-        **planners,
+        "sweeping": Recipe(GridSweepingSettings, model_based),
+        "certainty-equivalent": Recipe(GridCertaintyEquivalentSettings, model_based),
+        "one-backup": Recipe(GridOneBackupSettings, model_based),
         "q": Recipe(GridQSettings, plain_q),
         "td": Recipe(TDSettings, partial(_td, policies, discount)),
         "random": RANDOM,
