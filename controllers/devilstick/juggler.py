@@ -34,9 +34,9 @@ class JugglerSettings(Settings):
     """How many hits are stored. Past that, the oldest is dropped."""
     bandwidth: float = Field(1, ge=0.01, le=100)
     """The width of the regression's kernel. 1 is 20 cm, 1 m/s, 5 rad/s, or a control times 1.6."""
-    most_doubt: float = Field(30, gt=0, le=1e6)
-    """The set point shifts only to where a prediction's variance is below this many hits'."""
-    effort_cost: float = Field(2, ge=1e-3, le=1e6)
+    most_doubt: float = Field(10, gt=0, le=1e6)
+    """The set point goes only where a prediction's variance is at most this many times a hit's."""
+    effort_cost: float = Field(0.3, ge=1e-3, le=1e6)
     """The regulator's cost of a squared change to the hit, against 1 for a squared error."""
     dither: float = Field(0.01, ge=0.001, le=0.2)
     """The noise on each control in training, as a share of it. A trial's first hits get more."""
@@ -104,8 +104,10 @@ class Juggler(NamedTuple):
             return
         before, hits, after = np.hsplit(self.hits[: self.hits_seen[0]], [STATES, INPUTS])
         inputs = np.c_[before / ARRIVAL_UNITS, np.log(hits) / LOG_UNIT]
-        memory = Memory(inputs, after / ARRIVAL_UNITS, self.bandwidth)
-        model = shifted(memory, self.home / ARRIVAL_UNITS, self.most_doubt)
+        outputs, home = after / ARRIVAL_UNITS, self.home / ARRIVAL_UNITS
+        # A few wild hits would tilt every plane, and the set point would stall where they put it.
+        trust = 1 / (1 + ((outputs - home) ** 2).sum(axis=1))
+        model = shifted(Memory(inputs, outputs, trust, self.bandwidth), home, self.most_doubt)
         self.set_point[:STATES] = model.query[:STATES] * ARRIVAL_UNITS
         self.set_point[STATES:] = np.exp(model.query[STATES:] * LOG_UNIT)
         with suppress(ValueError):  # A model that nothing could hold leaves the gains as they were.

@@ -16,12 +16,13 @@ class LocalModel(NamedTuple):
     query: Floats
     prediction: Floats
     slopes: Floats
-    doubt: float  # The prediction's variance, as a multiple of that of a sample at the query.
+    doubt: float  # The prediction's variance, as a multiple of the nearest sample's.
 
 
 class Memory(NamedTuple):
     inputs: Floats
     outputs: Floats
+    trust: Floats  # A weight for each sample, wherever the query is.
     bandwidth: float
 
     def model_at(self, query: Floats) -> LocalModel:
@@ -30,7 +31,8 @@ class Memory(NamedTuple):
         squares = (offsets**2).sum(axis=1)
         held = np.partition(squares, NEIGHBOURS - 1)[NEIGHBOURS - 1]
         x = np.c_[offsets, np.ones(len(offsets))]
-        weighted = x.T * np.exp(-squares / max(self.bandwidth**2, held))
+        nearness = np.exp(-squares / max(self.bandwidth**2, held))
+        weighted = x.T * (nearness * self.trust / self.trust[squares.argmin()])
         covariance = np.linalg.inv(weighted @ x + np.diag([RIDGE] * len(query) + [0]))
         plane = covariance @ (weighted @ self.outputs)
         return LocalModel(query, plane[-1], plane[:-1].T, covariance[-1, -1])

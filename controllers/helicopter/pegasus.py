@@ -19,7 +19,9 @@ from trundle.robot.kernel import part
 from trundle.robot.settings import Settings
 
 LEAST_LOGGED, MOST_LOGGED = 10, 12_000  # Steps. Past the most, the oldest is dropped.
-GROWTH = 1.5  # Unless it crashes, it searches again only when it has flown this many times as far.
+# A crash calls for a search at once. Otherwise the first waits for this many steps, so that a short
+# flight cannot spoil a policy that it was given, and each later one for this much more experience.
+FIRST_SEARCH, GROWTH = 1000, 1.5
 FLOWN, SEARCH_DUE = range(2)  # The places in `counts`.
 
 
@@ -92,7 +94,7 @@ def pegasus(
         pilot=untrained(),
         simulator=unfitted(),
         flight_log=np.zeros((MOST_LOGGED, COLUMNS)),
-        counts=np.array([0, LEAST_LOGGED], np.int64),
+        counts=np.array([0, FIRST_SEARCH], np.int64),
         pattern=pattern,
         dither=settings.dither,
         scenarios=settings.scenarios,
