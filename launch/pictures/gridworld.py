@@ -36,7 +36,7 @@ class GridPictures(Pictures):
             walker.append(Shape([(0, 0.2), (-0.13, -0.1), (0.13, -0.1)], "#ffffff"))
         if not reading.left:  # An exit's label would show through it.
             labels = [label for label in labels if label.centre != place]
-        turned = moved(walker, *place, -reading.action * np.pi / 2)
+        turned = moved(walker, place[0], place[1], -reading.action * np.pi / 2)
         return Sketch(bounds, [*shapes, *turned], labels)
 
     def draw_learned(self, figure: "Figure", agent: "Agent") -> None:
@@ -101,7 +101,7 @@ def _draw_values(axes: "Axes", grid: Grid, utilities: Floats, limit: float) -> A
     axes.set_facecolor(INK)  # It shows where the walls are.
     axes.locator_params(integer=True, min_n_ticks=1)
     if max(width, height) <= LONGEST_WITH_NUMBERS:
-        size, digits = min(14, 70 / max(width, height)), 3 if limit < 10 else 1
+        size, digits = min(13, 65 / max(width, height)), 3 if limit < 10 else 1
         for (x, y), value in zip(grid.places, utilities, strict=True):
             ink = "white" if abs(value) > 0.6 * limit else INK
             axes.text(x, y, f"{value:.{digits}f}", color=ink, size=size, ha="center", va="center")
@@ -113,5 +113,5 @@ def _draw_moves(axes: "Axes", grid: Grid, chosen: Any) -> None:
     """Put an arrowhead at the side of each floor cell that a move leaves by."""
     size = (45 / max(grid.size())) ** 2 + 6
     for way, heading, marker in zip(np.transpose(chosen), HEADINGS, "^>v<", strict=True):
-        tips = np.array(grid.places)[(way > 0) & ~grid.exits] + 0.37 * np.array(heading)
-        axes.scatter(*tips.T, s=size, c="white", marker=marker, edgecolors=INK, linewidths=0.5)
+        xs, ys = (np.array(grid.places)[(way > 0) & ~grid.exits] + 0.39 * np.array(heading)).T
+        axes.scatter(xs, ys, s=size, c="white", marker=marker, edgecolors=INK, linewidths=0.5)

@@ -34,7 +34,9 @@ def _policy(world: GridSettings, typed: str) -> Floats:
     try:
         return constant([[move == way for way in Move] for move in read_arrows(typed, grid.rows)])
     except ValueError as error:
-        raise InputError(f'controller.policy: {error} Or write "optimal" or "random".') from None
+        raise InputError(
+            f'controller.policy is not "optimal" or "random", and as a grid of arrows, {error}'
+        ) from None
 
 
 def _recipes(world: GridSettings) -> tuple[Recipe, dict[str, Recipe]]:
