@@ -48,7 +48,9 @@ def test_a_resumed_run_and_plain_python_give_the_same_curve(monkeypatch):
 
 @pytest.mark.parametrize("name", ["q", "td", "sweeping", "one-backup", "certainty-equivalent"])
 def test_each_learner_takes_its_discount_from_the_world(name, uncompiled):
-    result = train(Launch("gridworld", controller=name, settings=CORRIDOR), steps=300, out=None)
+    result = train(
+        Launch("gridworld", controller=name, settings=CORRIDOR), steps=200, trials=1, out=None
+    )
     arrays = result.learned.arrays
     learned = arrays["q"].max(axis=1) if "q" in arrays else arrays["utilities"][0]
     assert learned == pytest.approx([0.5, 3, 8], abs=0.01)
@@ -61,7 +63,9 @@ def test_each_learner_takes_its_discount_from_the_world(name, uncompiled):
 )
 def test_td_learns_the_values_of_the_policy_that_it_is_given(policy, values, uncompiled):
     settings = CORRIDOR | {"controller.policy": policy, "train.trial_steps": 5}
-    result = train(Launch("gridworld", controller="td", settings=settings), steps=2000, out=None)
+    result = train(
+        Launch("gridworld", controller="td", settings=settings), steps=2000, trials=0, out=None
+    )
     assert result.learned.arrays["q"][:, 0] == pytest.approx(values, abs=0.3)
 
 

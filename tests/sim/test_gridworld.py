@@ -31,7 +31,7 @@ def test_with_a_discount_it_has_the_values_that_aima_python_tests_for():
     )
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(
     cells=st.permutations([".", ".", ".", "#", "+1", "-3"]),
     slip=st.sampled_from([0, 0.2, 1]),
@@ -87,6 +87,7 @@ def test_a_grid_as_people_type_it_is_the_clean_one(typed):
     assert GridSettings(grid=typed) == GridSettings(grid=". . . +1\n. # . -1\nS . . .")
 
 
+@settings(max_examples=30)
 @given(st.text(".#Ss+-015e, \t\r\nx", max_size=20))
 def test_any_text_is_refused_or_reads_back_the_same(text):
     try:

@@ -14,6 +14,7 @@ class Cabinet(NamedTuple):
     """The first player's 304 boxes come first, in the order of its turns, then the second's 289."""
 
     boxes: Ints  # By position. The last move is forced, and has NO_BOX.
+    marks: Ints  # By position: how many moves have been made.
     squares: Ints  # By position and colour of bead: the square that it stands for there.
     labels: Ints  # By box: its board. On that, each colour stands for the square of its number.
     colours: Ints  # By box and colour: 1 if it holds any. Moves that are alike share one.
@@ -32,5 +33,5 @@ def cabinet(boards: Ints, movers: Ints) -> Cabinet:
     unchanged = seen_as[labels] == labels[:, None]
     first_alike = np.where(unchanged[:, :, None], views, SQUARES).min(axis=1)
     colours = (boards[labels] == 0) & (first_alike == np.arange(SQUARES))
-    tables = boxes[label], views[seen_as.argmin(axis=1)], boards[labels], colours
+    tables = boxes[label], marks, views[seen_as.argmin(axis=1)], boards[labels], colours
     return Cabinet(*(constant(table, np.int64) for table in tables))

@@ -41,16 +41,16 @@ class Menace(NamedTuple):
         if box == NO_BOX:
             return _first_place_of(0, turn.board)
         beads = self.on_opening(box)
-        if beads.sum() == 0:
+        if _total(beads) == 0:
             return RESIGN
         colour = _drawn(beads, self.rng) if explore else greedy(beads, self.rng)
         return int(self.cabinet.squares[turn.state, colour])
 
     def learn(self, transition: Transition[Turn, int]) -> None:
         turn, square, reward, _, over = transition
-        move = int(np.count_nonzero(turn.board))
+        opened, move = self.box_for(turn), int(self.cabinet.marks[turn.state])
         if square != RESIGN:
-            self.open_boxes[move, 0] = self.box_for(turn)
+            self.open_boxes[move, 0] = opened
             self.open_boxes[move, 1] = _first_place_of(square, self.cabinet.squares[turn.state])
         if over:
             verdict = int(reward > 0) - int(reward < 0)  # For the side that moved last.
@@ -84,7 +84,7 @@ class Menace(NamedTuple):
     def on_opening(self, box: int) -> Floats:
         """Return the beads to draw from. An empty box is refilled, unless that means resigning."""
         beads = self.held_in(box)
-        return beads if self.resigns or beads.sum() else self.first_beads[box]
+        return beads if self.resigns or _total(beads) else self.first_beads[box]
 
     def held_in(self, box: int) -> Floats:
         second = box - len(self.beads)
@@ -99,11 +99,20 @@ class Menace(NamedTuple):
 
 @kernel
 def _drawn(beads: Floats, rng: np.random.Generator) -> int:
-    bead, colour = float(one_of(int(beads.sum()), rng)), 0
+    bead, colour = float(one_of(int(_total(beads)), rng)), 0
     while bead >= beads[colour]:
         bead -= beads[colour]
         colour += 1
     return colour
+
+
+@kernel
+def _total(beads: Floats) -> float:
+    """Like `beads.sum()`, which is far slower to compile."""
+    total = 0.0
+    for count in beads:
+        total += count
+    return total
 
 
 @kernel

@@ -68,7 +68,8 @@ class GridSettings(Settings):
     def starts(self) -> Mask:
         grid = self.cells()
         if self.start:
-            return np.array([place == self.start for place in grid.places]) & ~grid.exits
+            there: Mask = np.array([place == self.start for place in grid.places])
+            return there & ~grid.exits
         return grid.marked_starts if grid.marked_starts.any() else ~grid.exits
 
     def rewards(self) -> Floats:
