@@ -46,11 +46,12 @@ HIDDEN = {
     "pusher-kit": SONARS | {"world.motor_gain": (0.7, 1.3), "world.delay_s": (0.04, 0.08)},
     "pusher-create2": WHEELS | {"world.wall_reflectance": (0.5, 1.5)},
 }
-# For each hidden robot: the policies trained from each launch file, and how each is scored.
+# For each hidden robot and launch file: the policies trained, how many of them run on the emulator,
+# their trials there, and settings for scoring.
 SCORING = {
-    "cartpole-arduino": (1, {"trials": 2}, {"train.trial_steps": 3000}),
-    "stumpy-arduino": (3, {"trials": 1}, {}),
-    "pusher-arduino": (3, {"trials": 2}, {}),
+    "cartpole-arduino": (1, 1, 2, {"train.trial_steps": 3000}),
+    "stumpy-arduino": (3, 3, 1, {}),
+    "pusher-arduino": (30, 5, 1, {}),
 }
 
 
@@ -83,20 +84,21 @@ def score(name: str, file: str | Path, settings: dict, truth: dict, seed: int) -
 
     A policy that is refused at arming scores 0 on the emulator.
     """
-    policies, amount, limits = SCORING[name]
-    scores = []
+    policies, on_emulator, trials, limits = SCORING[name]
+    robot = Launch(file, port="emulator", settings=settings | hidden(truth) | limits)
+    twin = Launch(name, settings=true_settings(name, truth) | limits)
+    emulated, in_fast = [], []
     for each in range(policies * seed, policies * (seed + 1)):
         options = {"seed": each, "out": None, "operator": Quiet()}
         policy = train(Launch(file, settings=settings), trials=0, **options).learned
-        robot = Launch(file, port="emulator", settings=settings | hidden(truth) | limits)
-        twin = Launch(name, settings=true_settings(name, truth) | limits)
-        in_fast = run(twin, policy=policy, **options).score
+        in_fast.append(run(twin, policy=policy, trials=20, **options).score)
         try:
-            scores.append((run(robot, policy=policy, **amount, **options).score, in_fast))
+            if len(emulated) < on_emulator:
+                emulated.append(run(robot, policy=policy, trials=trials, **options).score)
         except InputError as refusal:
             print(f"  {refusal}", file=sys.stderr)
-            scores.append((0.0, in_fast))
-    return np.mean(scores, axis=0)
+            emulated.append(0.0)
+    return np.array([np.mean(emulated), np.mean(in_fast)])
 
 
 def measure(name: str, robots: int, folder: Path) -> None:

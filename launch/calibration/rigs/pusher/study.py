@@ -89,7 +89,9 @@ class PusherStudy:
         body = self._body
         unknowns = [
             link.delay(config),
-            unknown(SLIP, 0, 0.6, 0.15, 0.01) if body.encoders else unknown(GAIN, 0.3, 2.5, 0.3),
+            unknown(SLIP, 0, 0.6, 0.15, 0.01)
+            if body.encoders
+            else unknown(GAIN, 0.3, 2.5, 0.3, 0.07),
             unknown(NOISE, 0, 0.2, 0.03, 0.001),
             unknown(DROPOUTS, 0, 0.8, 0.15, 0.01),
             unknown(BLIND, 0, body.near_m, body.near_m / 3, 0.015)._replace(rugged=True),
@@ -132,7 +134,7 @@ class PusherStudy:
         ring = self._ring
         first_m, last_m = (self._ranges_m(list(ends)) for ends in zip(*moves, strict=True))
         before = ring.sight(first_m, tolerance_m, np.zeros(len(moves)), np.full(len(moves), np.pi))
-        seen = before.found
+        seen = before.counts >= LEAST_ECHOES
         self._before, self._stretches = before.only(seen), np.flatnonzero(seen) // MOVES_PER_STRETCH
         self._travels_m = np.array([after.travel_m for _, after in moves])[seen]
         self._turns_rad = np.array([after.turn_rad for _, after in moves])[seen]
@@ -142,7 +144,9 @@ class PusherStudy:
         leeway_rad = VEER_RAD + MOST_MISMATCH * abs(self._turns_rad)
         self._after = ring.sight(last_m[seen], tolerance_m, expected.bearings_rad, leeway_rad)
         off_m = abs(ring.walls(self._after, 1.0).distances_m - expected.distances_m)
-        followed = self._after.found & (off_m < tolerance_m + MOST_MISMATCH * self._travels_m)
+        # A robot with few sonars loses one as it turns. Two will do for a wall that is expected.
+        enough = self._after.counts >= min(LEAST_ECHOES, len(self._body.sonars) - 1)
+        followed = enough & (off_m < tolerance_m + MOST_MISMATCH * self._travels_m)
         across = abs(np.cos(expected.bearings_rad)) > 0.5  # A step along a wall shows nothing.
         self._steps, self._turns = followed & forward & across, followed & ~forward
         if np.sum(self._steps | self._turns) < LEAST_MOVES_SEEN:

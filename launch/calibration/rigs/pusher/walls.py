@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trundle.robot.arrays import Floats
+from trundle.robot.arrays import Floats, Ints
 from trundle.robot.pusher import Body
 
 LEAST_ECHOES = 3  # Any two lie on a line.
@@ -38,9 +38,9 @@ class Sightings(NamedTuple):
     bearings_rad: Floats  # To the nearest degree.
 
     @property
-    def found(self) -> Mask:
-        found: Mask = self.on_wall.sum(axis=1) >= LEAST_ECHOES
-        return found
+    def counts(self) -> Ints:
+        counts: Ints = self.on_wall.sum(axis=1)
+        return counts
 
     def only(self, rows: Mask) -> "Sightings":
         return Sightings(self.ranges_m[rows], self.on_wall[rows], self.bearings_rad[rows])

@@ -102,7 +102,7 @@ class StumpyStudy:
 
         def length(key: str) -> Unknown:
             length_m = usual(self._config, key)
-            return unknown(key, 0.6 * length_m, 1.5 * length_m, length_m / 5, length_m / 20)
+            return unknown(key, 0.6 * length_m, 1.5 * length_m, length_m / 5, 0.085 * length_m)
 
         return [
             link.delay(self._config),
@@ -110,6 +110,6 @@ class StumpyStudy:
             length("robot.forearm_m"),
             unknown("world.motor_gain", 0.4, 1.6, 0.2),
             unknown("world.dead_band_deg", 0, 7, 3, 0.2),
-            unknown("world.wheel_slip", 0, 0.8, 0.2, 0.04),
+            unknown("world.wheel_slip", 0, 0.8, 0.2, 0.08),
             unknown(NOISE, 0, 0.01, 0.002, 1e-4),
         ]
