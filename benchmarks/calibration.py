@@ -51,7 +51,7 @@ HIDDEN = {
 SCORING = {
     "cartpole-arduino": (1, 1, 2, {"train.trial_steps": 3000}),
     "stumpy-arduino": (3, 3, 1, {}),
-    "pusher-arduino": (30, 5, 1, {}),
+    "pusher-arduino": (20, 3, 2, {}),
 }
 
 
@@ -88,7 +88,7 @@ def score(name: str, file: str | Path, settings: dict, truth: dict, seed: int) -
     robot = Launch(file, port="emulator", settings=settings | hidden(truth) | limits)
     twin = Launch(name, settings=true_settings(name, truth) | limits)
     emulated, in_fast = [], []
-    for each in range(policies * seed, policies * (seed + 1)):
+    for each in range(on_emulator * seed, on_emulator * seed + policies):
         options = {"seed": each, "out": None, "operator": Quiet()}
         policy = train(Launch(file, settings=settings), trials=0, **options).learned
         in_fast.append(run(twin, policy=policy, trials=20, **options).score)

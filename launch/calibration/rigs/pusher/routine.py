@@ -16,6 +16,7 @@ LEAST_STEPS_IN_VIEW = 5
 STEPS_AWAY, ROOM_STEPS = 6, 30
 AHEAD_DEG, ASIDE_DEG = 20, 80
 GLANCES = (LEFT_22, RIGHT_22, RIGHT_22, LEFT_22)
+TURNS_IN_A_CIRCLE = 8
 GLANCES_PER_APPROACH = 2
 
 
@@ -37,10 +38,28 @@ def shuttle(config: Config, robot: Robot[Reading], rng: np.random.Generator) -> 
     for away, back in cycle([(LEFT_45, RIGHT_45), (RIGHT_45, LEFT_45)]):
         yield from _approach(body, robot)
         yield from 4 * [away]
-        for _ in range(STEPS_AWAY):
-            if not _is_blocked(body, robot.read()):
-                yield FORWARD
-        yield from 4 * [back]
+        yield from _ahead(body, robot, STEPS_AWAY)
+        if _is_blocked(body, robot.read()):
+            yield from _out_of_a_corner(body, robot, back)
+        else:
+            yield from 4 * [back]
+
+
+def _ahead(body: Body, robot: Robot[Reading], steps: int) -> Iterator[int]:
+    for _ in range(steps):
+        if not _is_blocked(body, robot.read()):
+            yield FORWARD
+
+
+def _out_of_a_corner(body: Body, robot: Robot[Reading], turn: int) -> Iterator[int]:
+    """Turn to open floor, and go there. Silence may be a blind zone, so only a far echo will do."""
+    open_m = 2 * STEPS_AWAY * body.step_m
+    for _ in range(TURNS_IN_A_CIRCLE):
+        yield turn
+        range_m, _ = _nearest(body, robot.read(), 2 * AHEAD_DEG)
+        if range_m > open_m and (math.isfinite(range_m) or body.sonar_max_m < open_m):
+            break
+    yield from _ahead(body, robot, 2 * STEPS_AWAY)
 
 
 def _approach(body: Body, robot: Robot[Reading]) -> Iterator[int]:

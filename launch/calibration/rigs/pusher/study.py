@@ -87,11 +87,11 @@ class PusherStudy:
     def _what_can_be_known(self, config: Config) -> tuple[list[Unknown], dict[str, str]]:
         unknown = partial(setting_to_fit, config)
         body = self._body
+        # Such a robot has few sonars too, and now and then takes a corner for a wall.
+        timed = unknown(GAIN, 0.3, 2.5, 0.3)._replace(least_margin_share=0.1)
         unknowns = [
             link.delay(config),
-            unknown(SLIP, 0, 0.6, 0.15, 0.01)
-            if body.encoders
-            else unknown(GAIN, 0.3, 2.5, 0.3, 0.07),
+            unknown(SLIP, 0, 0.6, 0.15, 0.01) if body.encoders else timed,
             unknown(NOISE, 0, 0.2, 0.03, 0.001),
             unknown(DROPOUTS, 0, 0.8, 0.15, 0.01),
             unknown(BLIND, 0, body.near_m, body.near_m / 3, 0.015)._replace(rugged=True),
