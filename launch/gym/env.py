@@ -179,7 +179,8 @@ class RigEnv(gymnasium.Env[Any, Any]):
         """Stop the motors, and return what the episode came to."""
         assert self._hookup
         self._stop()
-        info = dict(zip(self.config.rig.measures, self._hookup.world.measures(), strict=True))
+        # An examiner's marks come last, and an outside agent has none.
+        info = dict(zip(self.config.rig.measures, self._hookup.world.measures(), strict=False))
         return info | {"steps": self._episode.steps.item()}
 
     def _stop(self) -> None:

@@ -4,6 +4,7 @@ import math
 from typing import Any, NamedTuple, Protocol
 
 from trundle.controllers import Controller, Ending, Task, Transition
+from trundle.launch.exams.examiner import Examiner, Unexamined
 from trundle.launch.loop.tally import Goal, Tally
 from trundle.robot.errors import InputError
 from trundle.robot.interface import World
@@ -38,6 +39,7 @@ class Loop(NamedTuple):
     tally: Tally
     learning: bool
     trial_steps: int
+    examiner: Examiner = Unexamined()
 
     def run(self, goal: Goal) -> None:
         """Take steps until the tally reaches the goal."""
@@ -81,4 +83,5 @@ class Loop(NamedTuple):
     def end_trial(self, ending: Ending) -> None:
         self.controller.end_trial(ending)
         if self.tally.trial_steps():
+            self.examiner.examine(self.tally.steps())
             self.tally.end_trial(ending)

@@ -63,7 +63,8 @@ def _perform(
     else:
         connection = connect(config, rngs, cleanup, learning=job.learning)
     robot = connection.robot
-    recorder = Recorder(job, agent, counts, rngs, connection)
+    examiner = config.rig.examiner(agent, counts.open_row)
+    recorder = Recorder(job, agent, counts, rngs, connection, examiner)
     same_trial = recorder.restore()
     guard = recorder.guard
     if (guard or counts).reached(job.goal):
@@ -78,7 +79,9 @@ def _perform(
     journal = Journal(log, config.rig, connection, problem.behaviours, counts)
     world = connection.model if fused and connection.model else robot
     watcher = journal if watched else Unwatched()
-    loop = Loop(world, task, controller, watcher, counts, job.learning, config.train.trial_steps)
+    loop = Loop(
+        world, task, controller, watcher, counts, job.learning, config.train.trial_steps, examiner
+    )
     share_done = partial(_share_done, counts, job.goal, guard)
     build = partial(_runner, job, guard, journal, connection)
     subject = Subject(job, agent, connection, counts, guard, share_done)

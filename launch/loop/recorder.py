@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from trundle.drivers.transport import usb_identity
+from trundle.launch.exams.examiner import Examiner
 from trundle.launch.guard.account import Account
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.tally import Tally, columns
@@ -32,7 +33,13 @@ FIRST_CHECKPOINT_S, CHECKPOINT_PERIOD_S = 1.0, 10.0
 
 class Recorder:
     def __init__(
-        self, job: Job, agent: Agent, tally: Tally, streams: Streams, connection: Connection
+        self,
+        job: Job,
+        agent: Agent,
+        tally: Tally,
+        streams: Streams,
+        connection: Connection,
+        examiner: Examiner,
     ) -> None:
         self.timing = job.config.timing  # On a serial link, the check before arming measures it.
         self.guard: Guard | None = None
@@ -41,7 +48,12 @@ class Recorder:
         self._tally = tally
         self._connection = connection
         self._generators = streams._asdict()
-        self._owners = {"task": agent.task, "controller": agent.controller, "tally": tally}
+        self._owners = {
+            "task": agent.task,
+            "controller": agent.controller,
+            "tally": tally,
+            "examiner": examiner,
+        }
         self._world = {"world": connection.model} if connection.model else {}
         launch = job.config.launch
         self._usb = usb_identity(str(launch.port)) if launch.on_hardware else None

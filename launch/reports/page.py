@@ -87,7 +87,7 @@ class Pages:
             health=run.summary.health or (log.health() if log else {}),
             withheld=setting.withheld,
             notes=self._notes,
-            launch=tomli_w.dumps(run.table),
+            launch=tomli_w.dumps(run.table, multiline_strings=True),
         )
         return html.encode(errors="replace")  # A folder's name may not be valid Unicode.
 

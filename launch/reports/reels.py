@@ -87,6 +87,7 @@ class _Camera:
         if sketch is None:
             raise Enough
         status, column = f"trial {self._trial}, step {self._step}", rig.outcomes[0].column
-        if column in rig.measures:
-            status += f", {column} = {world.measures()[rig.measures.index(column)]:.2f}"
+        measured = dict(zip(rig.measures, world.measures(), strict=False))  # Without any marks.
+        if column in measured:
+            status += f", {column} = {measured[column]:.2f}"
         return Frame(sketch, status)

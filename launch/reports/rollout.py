@@ -32,9 +32,9 @@ class Stage(NamedTuple):
         counts = tally(len(self.config.rig.measures), rows=2 * trials)
         task, controller, _ = self.agent
         watcher = _Timekeeper(stopwatch(cpu_s))
-        loop = Loop(
-            self.world, task, controller, watcher, counts, False, self.config.train.trial_steps
-        )
+        examiner = self.config.rig.examiner(self.agent, counts.open_row)
+        trial_steps = self.config.train.trial_steps
+        loop = Loop(self.world, task, controller, watcher, counts, False, trial_steps, examiner)
         with suppress(Enough):
             loop.run(Goal(trials=trials))
         return counts

@@ -2,17 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from trundle.controllers.contract import Recipe
+from trundle.launch.exams.examiner import Examiner, Unexamined
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.spaces.spaces import Spaces
 from trundle.robot import Clock, Robot
+from trundle.robot.arrays import Floats
 from trundle.robot.interface import World, checked_action
 from trundle.robot.limits import Limits
 from trundle.robot.settings import Settings
+
+if TYPE_CHECKING:
+    from trundle.launch.wiring.agent import Agent
 
 
 class Outcome(NamedTuple):
@@ -41,7 +46,7 @@ class Rig(ABC):
     scored_trials: ClassVar[int] = 100  # The default of `--trials` in `fast`.
     solvable: ClassVar[bool] = False  # Whether lasting a whole trial is the aim.
     actions: tuple[str, ...]  # Their names, or those of a continuous action's components.
-    measures: ClassVar[tuple[str, ...]]  # The names of what `World.measures` returns.
+    measures: ClassVar[tuple[str, ...]]  # Names what `World.measures` returns, then any marks.
     outcomes: ClassVar[tuple[Outcome, ...]]  # The score comes first.
 
     def __init__(self, body: Any, world: Any) -> None:
@@ -59,6 +64,10 @@ class Rig(ABC):
     def training_model(self, rng: np.random.Generator) -> World[Any]:
         """Return the model to learn in, where that is not the one to be scored in."""
         return self.model(rng)
+
+    def examiner(self, agent: "Agent", measures: Floats) -> Examiner:
+        """Return what marks the agent's knowledge, in the last of each trial's `measures`."""
+        return Unexamined()
 
     def checked(self, action: Any) -> Any:
         """Return a Python caller's action as the model takes it, or refuse it."""

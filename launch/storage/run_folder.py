@@ -36,7 +36,7 @@ def check_writable(out: Path) -> None:
 def create(out: Path, name: str, launch: Mapping[str, Any]) -> Path:
     """Make the folder, and put the effective launch file in it."""
     folder = new_folder(out, name)
-    write_atomically(folder / LAUNCH, tomli_w.dumps(launch).encode())
+    write_atomically(folder / LAUNCH, tomli_w.dumps(launch, multiline_strings=True).encode())
     return folder
 
 

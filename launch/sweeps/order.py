@@ -57,7 +57,7 @@ class Order:
 def order_for(config: Config, steps: int | None, trials: int | None) -> Order:
     launch = config.launch
     controller = launch.controller if isinstance(launch.controller, type) else None
-    text = tomli_w.dumps(config.as_table())
+    text = tomli_w.dumps(config.as_table(), multiline_strings=True)
     modules: Files = ()
     if ":" in text:  # It names a module:Class.
         build_agent(config, streams(0, True).controller)  # Loads the last of them.
