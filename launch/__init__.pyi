@@ -14,6 +14,7 @@ from .reports.result import Result as Result
 from .storage.log_reader import read_log as read_log
 from .storage.policy import load_policy as load_policy
 from .sweeps.api import sweep as sweep
+from .view.view import View as View
 from .workshop.api import check as check
 from .workshop.api import emulate as emulate
 from .workshop.api import firmware as firmware
