@@ -70,7 +70,7 @@ class Journal:
         if self._last is None:
             return "starting"
         behaviour = self._behaviour(self._last.before) or ""
-        action = self._rig.actions[self._last.action]
+        action = self._rig.action_name(self._last.action)
         health = [f"{name}={round(value, 3):.10g}" for name, value in self._health.items() if value]
         driver = f"  [{self.driver}]" if self.driver else ""
         decision = f"{behaviour:<9} {action:<8} {self._reading}{driver}"

@@ -16,6 +16,7 @@ from trundle.launch.reports.rollout import stage
 from trundle.launch.storage.files import write_atomically
 
 CPU_S = {"hand-coded": 0.3, "heuristic": 0.2, "random": 0.25}  # For each that the rig has.
+ONE_TRIAL_CPU_S = 1.5  # Where that is too little for any, as for a helicopter's flight.
 LEAST_TRIALS = 5  # For a standard error that is worth showing.
 SEED = 0
 FILE = "baselines.json"
@@ -54,6 +55,8 @@ def saved_baselines(folder: Path) -> list[Baseline] | None:
 def _quick(config: Config, cpu_s: float) -> Baseline:
     rig = config.rig
     counts = stage(config, SEED).play(rig.scored_trials, cpu_s)
+    if not counts.trials():
+        counts = stage(config, SEED).play(1, ONE_TRIAL_CPU_S)
     outcomes = outcomes_of(rig.outcomes, columns(counts, rig.measures), last_cut_short=False)
     score = outcomes.get("score")
     if score and not (score.standard_error and counts.trials() >= LEAST_TRIALS):

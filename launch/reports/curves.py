@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 
 from trundle.launch.pictures.palette import FLOOR, GREY, INK
 from trundle.launch.reports.baselines import Baseline
@@ -42,6 +43,10 @@ def draw_curve(
     if 0 < 100 * low < high and score.per == "trials":
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter("{x:,g}")
+    elif low < 100 * high < 0:  # Costs, of which a crash's would flatten all others.
+        axes.set_yscale("symlog", linthresh=-high / 10)
+        axes.set_ylim(2 * low, high / 2)
+        axes.yaxis.set_major_formatter(EngFormatter())
     axes.set(xlabel="decisions" if score.per == "steps" else "trials", xlim=(0, None))
     axes.set_ylabel(score.unit + " (lower is better)" * score.lower_is_better)
     axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]

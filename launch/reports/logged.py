@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trundle.controllers import Ending
-from trundle.launch.reports.reels import ENDINGS, Frame, action_name, frames_wanted
+from trundle.launch.reports.reels import ENDINGS, Frame, frames_wanted
 from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage.log_reader import Logged, read_timed
 from trundle.launch.storage.messages import Messages
@@ -69,7 +69,7 @@ def _frames(moments: Sequence[dict[str, Any]], rig: Rig) -> list[Frame]:
             break
         frame = Frame(sketch, f"trial {now['trial']:,}, decision {now['step']:,} of the run")
         if "applied" in then:
-            action = action_name(rig, then["applied"])
+            action = rig.action_name(then["applied"])
             paid = f"the task's reward for it was {then['reward']:.3g}"
             frame = frame._replace(behaviour=then["behaviour"], action=action, reason=paid)
         elif now.get("failed"):

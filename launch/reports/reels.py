@@ -1,6 +1,5 @@
 """Short films of a controller at work: sketches with captions."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from trundle.controllers import Ending
@@ -36,12 +35,6 @@ def frames_wanted(rig: Rig) -> int:
     return max(LEAST_FRAMES, round(FILM_S / frame_s(rig)))
 
 
-def action_name(rig: Rig, action: Any) -> str:
-    if isinstance(action, Iterable):  # Continuous.
-        return ", ".join(f"{name} {n:.2f}" for name, n in zip(rig.actions, action, strict=False))
-    return rig.actions[action] if action in range(len(rig.actions)) else f"move {action}"
-
-
 def film(stage: Stage, decisions: int, cpu_s: float) -> list[Frame]:
     """Film a frozen controller, trial after trial. A rig without a sketch gives no frames."""
     camera = _Camera(stage, decisions)
@@ -67,7 +60,7 @@ class _Camera:
         action = controller.act(observation, explore)
         if seen.values and seen.action != action:  # It broke a tie.
             seen = insight(controller, observation, problem, names, chosen=action)
-        named = action_name(self._rig, action)
+        named = self._rig.action_name(action)
         self.frames.append(Frame(*frame[:2], seen.behaviour, named, seen.reason, seen.values))
         self._decisions_left -= 1
         self._step += 1

@@ -1,7 +1,7 @@
 """What `launch` must know of a rig: a robot, a game or a textbook world."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -72,6 +72,12 @@ class Rig(ABC):
     def checked(self, action: Any) -> Any:
         """Return a Python caller's action as the model takes it, or refuse it."""
         return checked_action(action, len(self.actions))
+
+    def action_name(self, action: Any) -> str:
+        if isinstance(action, Iterable):  # Continuous.
+            named = zip(self.actions, action, strict=False)
+            return ", ".join(f"{name} {number:.3f}" for name, number in named)
+        return self.actions[action] if action in range(len(self.actions)) else f"move {action}"
 
     def meaning(self) -> dict[str, Any]:
         """Return the settings that decide what a policy's states and actions stand for."""

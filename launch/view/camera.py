@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trundle.controllers.insight import Appraisal, insight
-from trundle.launch.reports.reels import action_name
 from trundle.launch.view.messages import Bar, Moment
 from trundle.launch.view.subject import Subject
 from trundle.robot.arrays import Role, arrays_in
@@ -86,10 +85,10 @@ class Camera:
         return self.still(shot)._replace(
             place=f"trial {shot.trials + 1:,}, decision {shot.steps + 1:,}{driver}",
             behaviour=seen.behaviour,
-            action=action_name(rig, chosen),
+            action=rig.action_name(chosen),
             reason=seen.reason,
             measure=seen.measure,
-            bars=[Bar(action_name(rig, n), values[n], n == seen.action) for n in sorted(best)],
+            bars=[Bar(rig.action_name(n), values[n], n == seen.action) for n in sorted(best)],
         )
 
     def _twin_of(self, shot: Shot) -> "_Twin":
