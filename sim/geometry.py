@@ -4,6 +4,7 @@ import math
 
 from trundle.robot.arrays import Floats
 from trundle.robot.kernel import kernel
+from trundle.robot.pusher.frames import rotated
 
 X, Y, COS, SIN, HALF_X, HALF_Y = range(6)
 
@@ -11,11 +12,6 @@ X, Y, COS, SIN, HALF_X, HALF_Y = range(6)
 def rectangle(x: float, y: float, angle_rad: float, length: float, width: float) -> list[float]:
     """Return one row."""
     return [x, y, math.cos(angle_rad), math.sin(angle_rad), length / 2, width / 2]
-
-
-@kernel
-def rotated(x: float, y: float, cos: float, sin: float) -> tuple[float, float]:
-    return cos * x - sin * y, sin * x + cos * y
 
 
 @kernel

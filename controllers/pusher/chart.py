@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trundle.controllers.pusher.outline import Outline, outline, rotated
+from trundle.controllers.pusher.outline import Outline, outline
 from trundle.robot.arrays import Floats, constant
 from trundle.robot.kernel import part
 from trundle.robot.pusher import Body, Reading
+from trundle.robot.pusher.frames import rotated
 from trundle.robot.pusher.reading import NO_MOVE, SONARS
 
 X, Y, COS, SIN, HEADING = range(5)  # The columns of a pose.

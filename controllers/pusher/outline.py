@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from trundle.robot.arrays import Floats, constant
-from trundle.robot.kernel import kernel, part
+from trundle.robot.kernel import part
+from trundle.robot.pusher.frames import rotated
 
 TILTS = 16  # The angles at which the rectangle is tried, over a quarter turn.
 DIRECTIONS = 4 * TILTS
@@ -70,11 +71,6 @@ class Outline(NamedTuple):
         left_u_m = walls[HALF_U] - math.copysign(1.0, to_u) * (u_m - walls[MIDDLE_U])
         left_v_m = walls[HALF_V] - math.copysign(1.0, to_v) * (v_m - walls[MIDDLE_V])
         return float(min(left_u_m / (abs(to_u) + 1e-9), left_v_m / (abs(to_v) + 1e-9)))
-
-
-@kernel
-def rotated(x: float, y: float, cos: float, sin: float) -> tuple[float, float]:
-    return cos * x - sin * y, sin * x + cos * y
 
 
 def outline() -> Outline:

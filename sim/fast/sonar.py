@@ -8,9 +8,10 @@ import numpy as np
 from trundle.robot.arrays import Floats, Ints, Scratch, constant
 from trundle.robot.kernel import kernel, large_kernel, part
 from trundle.robot.pusher import Body
+from trundle.robot.pusher.frames import rotated
 from trundle.robot.pusher.reading import SONARS
 from trundle.sim.echoes import EchoFlaws
-from trundle.sim.geometry import COS, HALF_X, HALF_Y, SIN, X, Y, distance_to, is_within, rotated
+from trundle.sim.geometry import COS, HALF_X, HALF_Y, SIN, X, Y, distance_to, is_within
 from trundle.sim.room import Room
 
 RAYS = 3 * SONARS
