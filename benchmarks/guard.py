@@ -39,6 +39,7 @@ PUSHER = "pusher", "additive"
 DEGRADING = [
     Case("cart-pole q, unforeseen delay", "cartpole-classic", "q", None, UNFORESEEN, (20_000,)),
     Case("cart-pole q, alpha 1, exploring", "cartpole", "q", None, HASTY | EXPLORING, (200_000,)),
+    Case("pusher, alpha 0.5", *PUSHER, 2000, HASTY | {"controller.alpha": 0.5}, (10_000,)),
     Case("pusher, alpha 1", *PUSHER, 2000, HASTY, (10_000,)),
     Case("pusher, alpha 1, put back when asked", *PUSHER, 2000, HASTY | ASKED, (10_000,)),
     Case("pusher, alpha 1, never put back", *PUSHER, 2000, HASTY | NEVER, (10_000,)),
@@ -47,9 +48,9 @@ HELPING = [
     Case("cart-pole lqr, longer pole", "cartpole", "lqr", None, LONG_POLE, (30_000,), 20),
     Case("cart-pole boxes, 40 ms", "cartpole", "boxes", None, LATER, (30_000,), 20),
     Case("cart-pole q, 40 ms", "cartpole", "q", None, LATER, (100_000,), 20),
-    Case("cart-pole boxes, 20 ms", "cartpole", "boxes", None, LATE, (300_000, 2_000_000), 20),
+    Case("cart-pole boxes, 20 ms", "cartpole", "boxes", None, LATE, (300_000,), 20),
     Case("stumpy, taller", "stumpy", "certainty-equivalent", None, TALL, (2000,), 20),
-    Case("pusher, barely trained", *PUSHER, 100, {}, (None, 2000, 5000, 10_000)),
+    Case("pusher, barely trained", *PUSHER, 100, {}, (None, 800, 2000, 5000, 10_000)),
     Case("pusher, barely trained, put back when asked", *PUSHER, 100, ASKED, (10_000,)),
     Case("pusher, barely trained, never put back", *PUSHER, 100, NEVER, (10_000,)),
 ]

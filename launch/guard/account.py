@@ -56,5 +56,5 @@ class Account(BaseModel):
         reason = "no learner proved better" if self.checks else "the run ended before any check did"
         return (
             f"saved the deployed policy, as {reason}; {counts}. The learner is in the checkpoint: "
-            "--resume goes on with it, and with --no-guard saves it unchecked"
+            "--resume RUN --steps N goes on with it, and with --no-guard saves it unchecked"
         )

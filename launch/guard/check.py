@@ -12,9 +12,11 @@ from trundle.launch.guard.account import Verdict
 
 SURE_OF_BETTER = 0.975
 SURE_OF_WORSE = 0.95  # Lower, since a needless rollback costs only time.
+MARGIN = 0.1  # Of the deployed policy's merit. The loss that a saved learner is sure not to pass.
 LEAST_PAIRS, LEAST_NOISY_PAIRS, MOST_PAIRS = 3, 6, 500
 PLAIN_SHARE = 0.8
-OVERTIME = 6  # A promising candidate may take this many times the allowance.
+# A promising candidate may take this many times the allowance or, if trials are long, these pairs.
+OVERTIME, OVERTIME_PAIRS = 6, 18
 OUTLASTS = 2  # A candidate that has lasted this many times what it must has made its point.
 
 
@@ -93,11 +95,12 @@ class Check(BaseModel):
         return gain_of(self.candidate[:pairs], self.deployed[:pairs], self.least_spread)
 
     def beats_the_best(self) -> bool:
-        """It must be sure to beat the deployed policy. The best so far, it need only seem to."""
+        """It must seem the best so far, and be sure to lose less than the margin."""
         gain = self.gain()
         if not gain or not (gain.is_plain() or self.pairs() >= LEAST_NOISY_PAIRS):
             return False
-        return gain.at_least(SURE_OF_BETTER) > 0 and gain.mean > self.bar
+        margin = MARGIN * abs(fmean(self.deployed))
+        return gain.mean > self.bar and gain.at_least(SURE_OF_BETTER) > -margin
 
     def verdict(self) -> Verdict | None:
         """Return None while more trials are wanted."""
@@ -110,9 +113,8 @@ class Check(BaseModel):
         if gain.mean + gain.standard_error <= self.bar:
             return "undecided"
         due = self.steps >= self.allowance and self.pairs() >= LEAST_NOISY_PAIRS
-        out_of_time = (
-            due and self.steps >= OVERTIME * self.allowance
-        ) or self.pairs() >= MOST_PAIRS
+        overdue = self.steps >= OVERTIME * self.allowance and self.pairs() >= OVERTIME_PAIRS
+        out_of_time = overdue or self.pairs() >= MOST_PAIRS
         if self.beats_the_best():
             return "better" if due or out_of_time or gain.is_plain() else None
         promising = gain.mean > max(self.bar, gain.standard_error / 2)

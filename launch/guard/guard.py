@@ -64,7 +64,7 @@ class Guard:
         room, self.ledger = self.ledger.room, Ledger.model_validate(about["ledger"])
         if about["place"] != self.terms.place:  # Here, the best from there is the deployed policy.
             _copy(self._best, self._deployed)
-            if self.ledger.bar:
+            if any(finding.verdict == "better" for finding in self.ledger.findings):
                 self.deployed_timing = timing_in(checkpoint.about)
             afresh: dict[str, Any] = {"room": room, "check": None, "bar": 0.0, "findings": []}
             self.ledger = self.ledger.model_copy(update=afresh)

@@ -10,12 +10,13 @@ from trundle.launch.guard.terms import FROZEN
 from trundle.launch.loop.journal import Journal
 from trundle.launch.loop.loop import Loop
 from trundle.launch.loop.runner import Runner
-from trundle.launch.loop.tally import HELD_IN_A_ROW, REWARD, STEPS, UNLIMITED, Goal
+from trundle.launch.loop.tally import FIRST_HELD, HELD_IN_A_ROW, REWARD, STEPS, UNLIMITED, Goal
 
 if TYPE_CHECKING:
     from trundle.launch.guard.guard import Guard
 
 Helper = Callable[[], bool]  # Asks for the boxes, and says whether they are back. It may pause.
+HOLDS = [HELD_IN_A_ROW, FIRST_HELD]  # train.hold_trials and solved_at_trial are about the learner.
 
 
 class GuardedRunner:
@@ -81,11 +82,11 @@ class GuardedRunner:
         most_steps = UNLIMITED
         if check and self._guard.by_survival and self._ledger.driver == "candidate":
             most_steps = check.long_enough()
-        held_in_a_row = tally.counts[HELD_IN_A_ROW]
+        holds = tally.counts[HOLDS]
         self._frozen.advance(goal, min(steps, most_steps - tally.trial_steps()))
         if tally.trial_steps() >= most_steps:
             self._frozen.interrupt_trial()
-        tally.counts[HELD_IN_A_ROW] = held_in_a_row  # train.hold_trials is about the learner.
+        tally.counts[HOLDS] = holds
 
     def _cut_trial(self) -> None:
         if steps := self._tally.trial_steps():

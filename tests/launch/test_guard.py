@@ -1,5 +1,6 @@
 import json
 import math
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -141,6 +142,13 @@ def test_only_the_learners_trials_count_towards_hold_trials():
     assert guarded("cartpole", Balancer, 0, settings=settings).guard.learned_steps == 600
 
 
+def test_a_hold_by_the_deployed_policy_does_not_count_as_solved():
+    settings = {"controller.skill": 1.0, "train.trial_steps": 100}
+    result = guarded("cartpole", Balancer, -1, settings=settings, steps=700)
+    assert result.history["steps"][result.history["deployed"] == 1].max() == 100
+    assert result.solved_at_trial is None
+
+
 class Person(Operator):
     def __init__(self, present):
         super().__init__()
@@ -223,3 +231,11 @@ def test_noise_alone_seldom_promotes_a_worse_policy():
             check.add(rng.gamma(2, mean / 2), 100, failed=False)  # As wide as a pusher's trials.
         verdicts.append(verdict)
     assert verdicts.count("better") <= 6
+
+
+def test_long_trials_get_the_pairs_that_a_gain_needs():
+    check, deployed = Check(allowance=2500, bar=0), cycle([10_000, 10_000, 500])
+    while not (verdict := check.verdict()):
+        steps = next(deployed) if check.turn() == "deployed" else 10_000
+        check.add(steps, steps, failed=steps < 10_000)
+    assert verdict == "better"
