@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from trundle.launch.config.config import Config
+from trundle.launch.guard.terms import with_fresh_starts
 from trundle.launch.loop.loop import Loop, Unwatched
 from trundle.launch.loop.tally import Goal, columns, tally
 from trundle.launch.reports.result import Estimate, outcomes_of
@@ -37,11 +38,12 @@ class Comparison(NamedTuple):
 
     @property
     def more_than_halved(self) -> bool:
-        return self.as_trained.mean > 0 and self.shortfall > self.doubt
+        return self.as_trained.mean > 0 and self.shortfall > 0
 
 
 def compare(config: Config, learned: Arrays, trained_s: Ranged, measured_s: float) -> Comparison:
     """Go on until it is clear on which side of a half the score lies, or the trials run out."""
+    config = with_fresh_starts(config)
     looks = (_scores(config, learned, delay_s) for delay_s in (trained_s, measured_s))
     for comparison in map(Comparison, *looks):
         if abs(comparison.shortfall) >= comparison.doubt:

@@ -100,12 +100,12 @@ def test_a_policy_trained_on_a_link_records_that_links_delay():
     [
         ((100, 0), (49, 0), True),
         ((100, 0), (50, 0), False),
-        ((100, 5), (45, 5), False),
-        ((100, 5), (20, 5), True),
+        ((100, 5), (45, 5), True),
+        ((100, 5), (55, 5), False),
         ((0, 0), (-1, 0), False),
     ],
 )
-def test_only_a_halving_beyond_the_noise_counts(trained, measured, refused):
+def test_doubt_that_outlasts_the_trials_does_not_excuse_a_halving(trained, measured, refused):
     scores = Comparison(Estimate(*trained, "m"), Estimate(*measured, "m"))
     assert scores.more_than_halved == refused
 
