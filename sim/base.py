@@ -59,11 +59,16 @@ def drivetrain(body: Body, room: Room, draws: Draws, period_s: float) -> Drivetr
     return Drivetrain(draws.view, line(room, period_s, draws.rng), np.zeros(2), half_track_m)
 
 
+def response_s(body: Body, room: Room, period_s: float) -> float:
+    """Unless the body says how it is steered, allow for the delay as a driver would."""
+    return period_s if body.response_s else max(period_s, 2 * room.longest_delay_s)
+
+
 class SimulatedBase(Base):
     """A base and its `Scene`, in any simulator."""
 
     def __init__(self, body: Body, room: Room, floor: Floor, draws: Draws, period_s: float) -> None:
-        self.period_s = self.response_s = period_s
+        self.period_s, self.response_s = period_s, response_s(body, room, period_s)
         self.floor = floor
         self.draws = draws
         self._drivetrain = drivetrain(body, room, draws, period_s)

@@ -59,7 +59,7 @@ class Body(Settings):
     turn_deg_per_s2: float = Field(1200, ge=10, le=3600)
     """How quickly a turn's speed may rise."""
     response_s: float = Field(0, ge=0, le=2)
-    """A move is steered to end in this time, if the base's is shorter. Raise it for a delay."""
+    """A move is steered to end in this time, if the base's is shorter. 0: twice the delay."""
 
     encoders: bool = True
     """Without them moves are timed, and STUCK comes from the ranges."""

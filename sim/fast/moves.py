@@ -9,7 +9,7 @@ from trundle.robot.arrays import Floats, Scratch
 from trundle.robot.kernel import large_kernel, part
 from trundle.robot.pusher import Body
 from trundle.robot.pusher.steering import Axis, Headway, axes
-from trundle.sim.base import TICK_S, Drivetrain, drivetrain
+from trundle.sim.base import TICK_S, Drivetrain, drivetrain, response_s
 from trundle.sim.draws import Draws
 from trundle.sim.fast.chassis import Chassis
 from trundle.sim.floor import Floor
@@ -107,4 +107,4 @@ def moves(body: Body, room: Room, draws: Draws) -> WholeMoves | SteeredMoves:
     if not room.differs_from(DriveFlaws()):
         return WholeMoves(draws.view)
     wheels = drivetrain(body, room, draws, TICK_S)
-    return SteeredMoves(wheels, *axes(body, TICK_S, TICK_S), np.zeros(2))
+    return SteeredMoves(wheels, *axes(body, TICK_S, response_s(body, room, TICK_S)), np.zeros(2))

@@ -14,6 +14,7 @@ from trundle.sim.room import AT, Room
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
 everywhere = pytest.mark.parametrize("where", ["fast", "planar device", "bullet"])
+HASTY = {"response_s": 0.1}  # Steered as if there were no delay.
 
 
 class Stage:
@@ -52,7 +53,7 @@ def stage():
 @pytest.mark.parametrize("delay_s", [0.03, 0.1])
 def test_a_delay_makes_a_move_overshoot_by_what_is_driven_meanwhile(stage, where, delay_s):
     # A long move, so that it is at full speed as the goal comes near.
-    late = stage(where, {"step_m": 0.48}, delay_s=delay_s)
+    late = stage(where, {"step_m": 0.48} | HASTY, delay_s=delay_s)
     reading = late.step(Move.FORWARD)
     assert late.pose[0] == pytest.approx(reading.travel_m, abs=0.002)
     # It stops within 24 mm of the goal by its encoders, which are so far behind.
@@ -70,8 +71,15 @@ def test_slower_steering_cures_the_overshoot(stage, where):
 
 
 @everywhere
+def test_by_default_the_steering_waits_for_a_long_delay(stage, where):
+    late = stage(where, delay_s=0.4)
+    assert not late.step(Move.FORWARD).stuck
+    assert late.pose[0] == pytest.approx(0.12, rel=0.2)
+
+
+@everywhere
 def test_without_encoders_a_long_delay_gives_ranges_from_before_the_end(stage, where):
-    late = stage(where, {"encoders": False, "sonars": [{"angle_deg": 0}]}, delay_s=0.25)
+    late = stage(where, {"encoders": False, "sonars": [{"angle_deg": 0}]} | HASTY, delay_s=0.25)
     # It waits 0.1 s after a move, so 0.15 s of driving is still to come.
     assert late.step(Move.FORWARD).ranges_m[3] == pytest.approx(1.85 - 0.24 * 0.35, abs=0.008)
     late.step(Move.LEFT_22)
