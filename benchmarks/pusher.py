@@ -28,19 +28,12 @@ def learned(controller: str, steps: int, settings: dict, seed: int) -> list[floa
     return [outcomes["score"].mean, outcomes["net_m"].mean]
 
 
-def transferred(file: str, settings: dict, places: list[dict], seed: int) -> list[float]:
-    """Score one policy from the fast model in each place."""
-    policy = train(Launch(file, settings=settings), seed=seed, trials=0, out=None).learned
-    launches = [Launch(file, settings=settings, **place) for place in places]
+def transferred(seed: int) -> list[float]:
+    trained = train("pusher", seed=seed, out=None)
+    bullet = Launch("pusher", "bullet")
     return [
-        run(
-            launch,
-            policy=policy,
-            seed=seed,
-            trials=100 if launch.backend == "fast" else 15,
-            out=None,
-        ).score
-        for launch in launches
+        trained.score,
+        run(bullet, policy=trained.learned, seed=seed, trials=15, out=None).score,
     ]
 
 
@@ -53,19 +46,9 @@ def main() -> None:
     path_m, _ = over_seeds(partial(learned, "additive", 200, {}), 100).T
     report("additive, 200 decisions, 100 seeds", spread(path_m))
 
-    places = [{"backend": "fast"}, {"backend": "bullet"}]
-    fast, bullet = over_seeds(partial(transferred, "pusher", {}, places)).T
+    fast, bullet = over_seeds(transferred).T
     report("pusher: fast, bullet", f"{spread(fast)}, {spread(bullet)}")
     report("  kept", f"{bullet.mean() / fast.mean():.0%}")
-
-    for rule in ("bumper", "sonar"):
-        settings = {"robot.bump": rule}
-        measure = partial(transferred, "pusher-pioneer", settings, [*places, {"port": "emulator"}])
-        scores = over_seeds(measure).T
-        random = Launch("pusher-pioneer", port="emulator", controller="random", settings=settings)
-        report(f"pusher-pioneer, {rule}: fast, bullet, emulator", ", ".join(map(spread, scores)))
-        report("  emulator against bullet", f"{scores[2].mean() / scores[1].mean():.0%}")
-        report("  random through the emulator", str(run(random, out=None).outcomes["score"]))
 
 
 if __name__ == "__main__":

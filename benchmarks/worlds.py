@@ -3,14 +3,17 @@
 python benchmarks/worlds.py [SEEDS] [PART...]
 """
 
+import math
 import sys
 import time
 from functools import partial
+from itertools import pairwise
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from common import over_seeds, report, spread
 
-from trundle.launch import Launch, run, train
+from trundle.launch import Launch, read_log, run, train
 from trundle.launch.config.config import configure
 from trundle.robot.ranges import typical
 from trundle.sim.ground import Ground
@@ -60,6 +63,42 @@ def transfer(seeds: int) -> None:
         report(f"{file} {settings or ''}", ", ".join(map(spread, scores)))
 
 
+def push_m(launch: Launch) -> list[float]:
+    """Return how far the robot truly went in each push."""
+    with TemporaryDirectory() as out:
+        folder = run(launch, trials=3, out=out, report=False).run_dir
+        steps = [message for topic, message in read_log(folder / "steps.mcap") if topic == "step"]
+    return [
+        math.dist(before["truth"]["robot"][:2], after["truth"]["robot"][:2])
+        for before, after in pairwise(steps)
+        if after["reward"] and before["trial"] == after["trial"]
+    ]
+
+
+def shortened(rule: str, share: float, seed: int) -> list[float]:
+    """Score a policy in fast as it was trained, and with each move only this share as long."""
+    usual = Launch("pusher-pioneer", settings={"robot.bump": rule})
+    slips = [1 - share * (1 - slip) for slip in configure(usual).rig.world.wheel_slip]
+    short = Launch("pusher-pioneer", settings={"robot.bump": rule, "world.wheel_slip": slips})
+    trained = train(usual, seed=seed, out=None)
+    return [trained.score, run(short, policy=trained.learned, seed=seed, out=None).score]
+
+
+def pioneer(seeds: int) -> None:
+    """Trials vary too much to show a small loss through the emulator. Single moves do not."""
+    bullet_m, emulator_m = (
+        push_m(Launch("pusher-pioneer", controller="hand-coded", **place))
+        for place in ({"backend": "bullet"}, {"port": "emulator"})
+    )
+    report("a push in bullet, and emulated", f"{spread(bullet_m, 4)}, {spread(emulator_m, 4)} m")
+    for rule in ("bumper", "sonar"):
+        share = np.mean(emulator_m) / np.mean(bullet_m)
+        usual, short = over_seeds(partial(shortened, rule, share), seeds).T
+        report(f"{rule}: share kept in fast, with moves so short", spread(short / usual))
+    random = Launch("pusher-pioneer", port="emulator", controller="random")
+    report("random, emulated", str(run(random, trials=10, out=None).outcomes["score"]))
+
+
 def seconds(launch: Launch, steps: int) -> float:
     started_s = time.process_time()
     train(launch, steps=steps, trials=0, out=None)
@@ -73,7 +112,7 @@ def speed(_: int) -> None:
         report(f"{file}: time to train, with flaws against without", f"{flawed_s / ideal_s:.1f}")
 
 
-PARTS = {"fast": fast, "transfer": transfer, "speed": speed}
+PARTS = {"fast": fast, "transfer": transfer, "pioneer": pioneer, "speed": speed}
 
 if __name__ == "__main__":
     for part in sys.argv[2:] or PARTS:
