@@ -44,3 +44,7 @@ class Reading(NamedTuple):
     flight_s: float  # Since the last hit.
     dropped: bool  # It is out of reach, or has not come round to this hand's angle in time.
     action: Hit  # As commanded, within the ranges. The hand's own error is not sensed.
+
+    def __str__(self) -> str:
+        out_m, up_m, _, _, spin = self.arrival
+        return f"out {out_m:+.2f} m  up {up_m:+.2f} m  spin {spin:4.1f} rad/s"

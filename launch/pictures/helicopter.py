@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from trundle.launch.wiring.agent import Agent
 
 BEARING_RAD, DIP_RAD = math.radians(-115), math.radians(20)  # Of the camera's line of sight.
-GROUND_M = 1.5  # Below the pattern. It is only drawn: the model has none.
+GROUND_M = 2.0  # Below the pattern. It is only drawn: the model has none.
 ROTOR_M, MAST_M = 0.75, 0.3
 
 
@@ -33,8 +33,8 @@ class HelicopterPictures(Pictures):
         """Show it from a little above, with its shadow, and the target as a green cross."""
         pattern, sky, motion = self.rig.pattern, self.rig.world, reading.motion
         half_m = pattern.radius_m + 2.0
-        line_m, text_m = half_m / 120, half_m / 14
-        top_m, bottom_m = 0.3 * half_m + 0.7, -0.35 * half_m - 1.45
+        line_m, text_m = half_m / 120, half_m / 12
+        top_m, bottom_m = 0.5 * half_m + 0.1, -0.35 * half_m - 1.85
         target = pattern.target(reading.steps).position_m
         arms = (0.0, 0.0, 1.0), (0.0, 1.0, 0.0), (1.0, 0.0, 0.0)
         shapes = [
@@ -106,11 +106,12 @@ def _draw_simulator(axes: "Axes", simulator: Simulator) -> None:
     table = axes.table(
         [[f"{number:z.3f}" for number in row] for row in numbers],
         rowLabels=[f"  {axis}  " for axis in AXES],
-        colLabels=["drag", "gain", "bias", "gust size", "gust memory"],
+        colLabels=["drag", "gain", "bias", "gust\nsize", "gust\nmemory"],
         colLoc="right",
         edges="horizontal",
         bbox=(0.05, 0.1, 0.92, 0.85),  # type: ignore[arg-type]
     )
+    table.auto_set_font_size(False)
     for cell in table.get_celld().values():
         cell.set_edgecolor(GREY)
     axes.set_axis_off()

@@ -36,6 +36,10 @@ class Reading(NamedTuple):
     crashed: bool
     action: Sticks  # As applied.
 
+    def __str__(self) -> str:
+        tilt_deg = 2 * math.degrees(math.asin(min(1.0, length_of(self.errors, ATTITUDE))))
+        return f"off by {length_of(self.errors, POSITION):5.2f} m and {tilt_deg:4.1f} deg"
+
 
 @kernel
 def within_travel(aileron: float, elevator: float, rudder: float, collective: float) -> Sticks:
