@@ -26,14 +26,12 @@ FLOWN, SEARCH_DUE = range(2)  # The places in `counts`.
 
 
 class PegasusSettings(Settings):
-    dither: float = Field(0.02, ge=0.001, le=0.1)
+    dither: float = Field(0.02, ge=0.01, le=0.1)
     """The standard deviation of the noise on each stick in training, which shows what it does."""
-    scenarios: int = Field(8, ge=2, le=100)
+    scenarios: int = Field(8, ge=4, le=100)
     """How many simulated flights of 20 s judge each policy in the search."""
-    push_m_per_s2: float = Field(0.2, ge=0, le=2)
-    """The spread of a steady push in those flights, which readies the policy for another wind."""
-    weight_cost: float = Field(5e-5, ge=1e-9, le=1)
-    """What a squared weight costs in each step. High gains suit the simulator, but can crash."""
+    weight_cost: float = Field(0.06, ge=1e-6, le=1000)
+    """What a squared weight costs a step, times the gusts' variance. High gains can crash."""
 
 
 @part
@@ -45,7 +43,6 @@ class Pegasus(NamedTuple):
     pattern: Pattern
     dither: float
     scenarios: int
-    push_m_per_s2: float
     weight_cost: float
     rng: np.random.Generator
 
@@ -77,12 +74,7 @@ class Pegasus(NamedTuple):
         if flown >= self.counts[SEARCH_DUE]:
             self.simulator.fit(self.flight_log[:flown])
             self.pilot.weights[:] = search(
-                self.simulator,
-                self.pattern,
-                self.scenarios,
-                self.push_m_per_s2,
-                self.weight_cost,
-                self.rng,
+                self.simulator, self.pattern, self.scenarios, self.weight_cost, self.rng
             )
             self.counts[SEARCH_DUE] = GROWTH * flown
 
@@ -98,7 +90,6 @@ def pegasus(
         pattern=pattern,
         dither=settings.dither,
         scenarios=settings.scenarios,
-        push_m_per_s2=settings.push_m_per_s2,
         weight_cost=settings.weight_cost,
         rng=rng,
     )

@@ -12,7 +12,7 @@ from trundle.controllers.helicopter.pilot import INPUTS, Pilot, untrained
 from trundle.controllers.helicopter.simulator import Simulator
 from trundle.robot.arrays import Floats
 from trundle.robot.helicopter.pattern import Pattern
-from trundle.robot.helicopter.reading import ERRORS, PERIOD_S
+from trundle.robot.helicopter.reading import ERRORS
 from trundle.robot.kernel import native, part
 
 WIRING = (  # The inputs that each stick may answer.
@@ -24,6 +24,10 @@ WIRING = (  # The inputs that each stick may answer.
 WIRED = np.array([[name in inputs for name in INPUTS] for inputs in WIRING])
 # A long flight that tumbles has no useful slope. So each search starts from a shorter one's result.
 HORIZONS = (5, 15, 50, 200)
+# Each flight also has a steady push on each axis, as a share of the gusts' size. Without it a slow
+# drift would cost too little to be cured, and the policy would not be ready for another wind.
+STEADY_PUSH = 0.7
+LEAST_GUST = 0.02  # A few logged steps can be fitted exactly, and so show no gusts at all.
 TOLERANCE, MOST_ITERATIONS = 3e-3, 20
 
 
@@ -52,23 +56,23 @@ def search(
     simulator: Simulator,
     pattern: Pattern,
     flights: int,
-    push_m_per_s2: float,
     weight_cost: float,
     rng: np.random.Generator,
 ) -> Floats:
-    """Return the weights that fly the simulator best, when each flight also has a steady push."""
+    """Return the weights that fly the simulator best, over this many flights."""
     from scipy.optimize import least_squares
 
     gusts = simulator.draw_gusts(flights, HORIZONS[-1], rng)
-    pushes = rng.standard_normal((flights, 1, 3))
-    gusts[..., :3] += PERIOD_S * push_m_per_s2 * (pushes - pushes.mean(axis=0))
+    size = max(LEAST_GUST, float(np.linalg.norm(simulator.gust_sizes)))
+    pushes = rng.standard_normal(gusts[:, :1].shape)
+    gusts += STEADY_PUSH * size * (pushes - pushes.mean(axis=0)) / pushes.std(axis=0)
     pilot, errors = untrained(), np.zeros((HORIZONS[-1], flights, len(ERRORS)))
     scenarios = native(Scenarios(simulator, pattern, pilot, gusts, errors))
 
     def residuals(weights: Floats, steps: int) -> Floats:
         pilot.weights[WIRED] = weights
         scenarios.fly(steps)
-        return np.append(errors[:steps], np.sqrt(weight_cost * flights * steps) * weights)
+        return np.append(errors[:steps], size * np.sqrt(weight_cost * flights * steps) * weights)
 
     best = pilot.weights[WIRED]
     for steps in HORIZONS:

@@ -40,7 +40,7 @@ class HelicopterPictures(Pictures):
         shapes = [
             Shape(_seen(_ring((0, 0, GROUND_M), half_m - 0.4)), FLOOR),
             Shape(_seen(_ring((*motion.position_m[:2], GROUND_M), ROTOR_M)), GREY, 0.3),
-            Shape(_seen([(*target[:2], GROUND_M), target]), GREEN, 0.4, line_m),
+            Shape(_seen([plus(target, GROUND_M, arms[0]), target]), GREEN, 0.4, line_m),
             Shape(_seen(_ring((0, 0, 0), pattern.radius_m)), GREEN, 0.4, line_m),
             *_airframe(motion, RED if reading.crashed else BLUE, pattern.inverted),
             *(

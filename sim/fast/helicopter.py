@@ -35,7 +35,7 @@ class Sky(Settings):
     """The speed of a steady wind. The model's own gusts blow with or without it."""
     wind_from_deg: float = Field(90, ge=-360, le=360)
     """Where the wind comes from, clockwise from north. A hovering helicopter faces north."""
-    gusts: float = Field(1, ge=0, le=10)
+    gusts: float = Field(1, ge=0, le=5)
     """The size of the random accelerations, as a multiple of the published one."""
 
 
