@@ -62,7 +62,11 @@ class View:
                 self._wait_ends_s = time.monotonic() + self._wait_s
             self._say = job.operator.say
             viewer = Viewer(job, self.controls, self.bulletin)
-            yield replace(job, operator=viewer, view=self)
+            try:
+                yield replace(job, operator=viewer, view=self)
+            finally:
+                if self.controls.paused:  # The pause ends with its run.
+                    self.controls.end_pause()
 
     def await_page(self) -> None:
         """Give a person time to open the page, since a simulation may be over in a blink."""

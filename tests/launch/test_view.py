@@ -168,6 +168,26 @@ def test_stop_saves_and_nothing_follows_it(page, at_step, trundle, backend):
     assert page.shown[-1].state == "stopped"
 
 
+def test_stop_cuts_a_move_short(page, monkeypatch):
+    sleep, ticks, arm = SimulatedClock.sleep, [], Robot.arm
+
+    def ticking(clock, duration_s):
+        ticks.append(duration_s)
+        if len(ticks) == 3:
+            page.press("stop")
+        sleep(clock, duration_s)
+
+    def arming(robot):
+        arm(robot)
+        monkeypatch.setattr(SimulatedClock, "sleep", ticking)
+
+    monkeypatch.setattr(Robot, "arm", arming)
+    with pytest.raises(Stopped):
+        train(Launch("stumpy-arduino", port="emulator"), view=True)
+    log = list(read_log(next(Path("runs").glob("*/steps.mcap"))))
+    assert [message.get("kind") for topic, message in log if topic != "start"] == ["stop"]
+
+
 @pytest.mark.parametrize("trials", [0, 1])
 def test_stop_in_the_last_step_is_still_a_stop(page, at_step, monkeypatch, trials):
     def stop():

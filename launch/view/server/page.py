@@ -24,7 +24,7 @@ class Page:
         environment.globals.update(
             palette=palette, bar_shares=bar_shares, chart=chart, in_pixels=in_pixels
         )
-        self._template = environment.get_template("page.html", globals={"panel_px": PANEL_PX})
+        self._template = environment.get_template("page.html")
 
         gui.configure_theme(show_logo=False, show_share_button=False)
         gui.set_panel_label("Trundle")
@@ -35,6 +35,7 @@ class Page:
         self._pause = gui.add_button("Pause", icon=viser.Icon.PLAYER_PAUSE)
         self._resume = gui.add_button("Resume", icon=viser.Icon.PLAYER_PLAY)
         self._speed = gui.add_dropdown("Speed", [SPEEDING_UP, *SPEEDS])
+        gui.add_html(environment.get_template("style.html").render(panel_px=PANEL_PX))
         self._html = gui.add_html("")
 
         def sends(request: Callable[[], Request]) -> Callable[[object], object]:
