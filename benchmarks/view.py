@@ -16,13 +16,16 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 from common import TRUNDLE, report
 from playwright.sync_api import Browser, sync_playwright
 
-from trundle.launch import Launch
+from trundle.launch import Launch, train
 from trundle.launch.testing.bench import serve
+from trundle.launch.view.camera import Camera
+from trundle.launch.view.view import View
 
 LAUNCH = "cartpole-arduino"
 COUNT_FRAMES = """() => {
@@ -72,6 +75,29 @@ def measured(browser: Browser | None, seconds: float, seed: int) -> dict[str, fl
         return figures | result["health"] | {"steps": result["steps"]}
 
 
+def work_in_the_run() -> None:
+    """Time each stage of a moment by its thread's CPU time, which other programs do not change."""
+    stages = {"shoot_decision": "on the control thread", "explained": "on the view's thread"}
+    works_s: dict[str, list[float]] = {stage: [] for stage in stages}
+
+    def timed(method: Callable[..., object]) -> Callable[..., object]:
+        def call(*args: object) -> object:
+            started_s = time.thread_time()
+            result = method(*args)
+            works_s[method.__name__].append(time.thread_time() - started_s)
+            return result
+
+        return call
+
+    methods = {stage: timed(getattr(Camera, stage)) for stage in stages}
+    with patch.multiple(Camera, **methods), View(0) as view:
+        view.controls.pages = 1
+        train(Launch(LAUNCH, realtime=True), steps=750, trials=0, out=None, view=view)
+    for stage, where in stages.items():
+        median, most = 1000 * np.quantile(works_s[stage], [0.5, 0.99])
+        report(f"ms of work for a picture, {where}", f"{median:.2f}, 99th percentile {most:.2f}")
+
+
 def main(rounds: int, seconds: float) -> None:
     runs: dict[bool, list[dict[str, float]]] = {False: [], True: []}
     with sync_playwright() as playwright:
@@ -90,6 +116,7 @@ def main(rounds: int, seconds: float) -> None:
         "ms from a click on STOP to motors off",
         f"{np.median(stops_ms):.0f}, worst {max(stops_ms):.0f}",
     )
+    work_in_the_run()
 
 
 if __name__ == "__main__":
