@@ -22,10 +22,9 @@ import numpy as np
 from common import TRUNDLE, report
 from playwright.sync_api import Browser, sync_playwright
 
-from trundle.launch import Launch, train
+from trundle.launch import Launch, View, train
 from trundle.launch.testing.bench import serve
 from trundle.launch.view.camera import Camera
-from trundle.launch.view.view import View
 
 LAUNCH = "cartpole-arduino"
 COUNT_FRAMES = """() => {

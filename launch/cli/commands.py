@@ -134,11 +134,10 @@ def _for_each_seed(
         )
     with leaving_on_a_signal(), ExitStack() as cleanup:
         from trundle.launch.cli.terminal import Terminal
-        from trundle.launch.view.view import View
 
         if view or view_port is not None:  # One page lasts across the seeds.
             options["view"] = cleanup.enter_context(
-                View() if view_port is None else View(view_port)
+                api.View() if view_port is None else api.View(view_port)
             )
         terminal = Terminal(yes, as_json)
         options["report"] = seeds == 1

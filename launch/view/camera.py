@@ -49,7 +49,7 @@ class Camera:
         scene = connection.scene or connection.model
         return Shot(
             deepcopy(self._world.read()),  # It may hold a model's own arrays.
-            scene and self._rig.truth(scene),
+            self._rig.truth(scene) if scene else None,
             connection.robot.health(),
             tally.trials(),
             tally.steps(),

@@ -28,14 +28,23 @@ class View:
     to be opened. In a `with` block one page serves many runs, and STOP holds for them all.
     """
 
+    url: str
+    process: PageProcess
+    controls: Controls
+    bulletin: Bulletin
+    paces: dict[bool, Pace]  # Training and scoring each begin slowly, once.
+
     def __init__(self, port: int = 8080, wait_s: float = 15.0) -> None:
         if not (isinstance(port, Integral) and 0 <= port <= LAST_PORT):
             raise InputError(
                 f"--view-port is {port!r}. Give a whole number up to {LAST_PORT}, "
                 "or 0 for any free port."
             )
-        self._port, self._wait_s = int(port), wait_s
-        self._depth = 0
+        self._port: int = int(port)
+        self._wait_s: float = wait_s
+        self._wait_ends_s: float = 0.0
+        self._depth: int = 0
+        self._say: Callable[[str], None] | None = None  # The operator's, once a run has begun.
 
     def __enter__(self) -> Self:
         if not self._depth:
@@ -80,9 +89,7 @@ class View:
         self.url = self.process.url
         self.controls = Controls()
         self.bulletin = Bulletin(self.controls)
-        self.paces = {True: Pace(), False: Pace()}  # Training and scoring each begin slowly, once.
-        self._say: Callable[[str], None] | None = None
-        self._wait_ends_s = 0.0
+        self.paces = {True: Pace(), False: Pace()}
         self._listener = Thread(target=self._listen, name="view's buttons", daemon=True)
         self._feeder = Thread(target=self._feed, name="view's snapshots", daemon=True)
         self._listener.start()

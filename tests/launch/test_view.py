@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from trundle.launch import Launch, Operator, load_policy, read_log, run, train
+from trundle.launch import Launch, Operator, View, load_policy, read_log, run, train
 from trundle.launch.loop import perform, session
 from trundle.launch.loop.tally import Tally
 from trundle.launch.view import camera, pace, runner
@@ -19,7 +19,6 @@ from trundle.launch.view import view as view_module
 from trundle.launch.view.bulletin import Bulletin
 from trundle.launch.view.controls import Controls, Stopped
 from trundle.launch.view.messages import SPEEDING_UP, Request
-from trundle.launch.view.view import View
 from trundle.launch.wiring import backends
 from trundle.robot import InputError, Robot, SimulatedClock
 

@@ -18,9 +18,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from trundle.launch import Launch, Operator, load_policy, train
+from trundle.launch import Launch, Operator, View, load_policy, train
 from trundle.launch.view.controls import Stopped
-from trundle.launch.view.view import View
 from trundle.robot import Robot
 
 pytestmark = [

@@ -1,7 +1,7 @@
 """The page: viser's buttons, and snapshots drawn by a template."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 
 import viser
@@ -38,7 +38,9 @@ class Page:
         gui.add_html(environment.get_template("style.html").render(panel_px=PANEL_PX))
         self._html = gui.add_html("")
 
-        def sends(request: Callable[[], Request]) -> Callable[[object], object]:
+        def sends(
+            request: Callable[[], Request],
+        ) -> Callable[[object], Coroutine[None, None, None]]:
             async def callback(_: object) -> None:  # viser runs these in order, on one thread.
                 with suppress(OSError):  # The run has just ended.
                     send(request())
