@@ -106,6 +106,12 @@ def test_the_example_behaviour_takes_control_and_is_learned():
     assert step["applied"] != Move.FORWARD
 
 
+@pytest.mark.usefixtures("uncompiled")
+def test_the_example_rig_is_learned_to_its_optimum():
+    steps = train(EXAMPLES / "own_rig.toml", trials=400).outcomes["score"]
+    assert steps.mean == pytest.approx(7 / (1 - 0.3), abs=4 * steps.standard_error)
+
+
 def test_it_learns_in_a_quite_different_room_and_transfers():
     example = EXAMPLES / "cluttered_room.toml"
     trained = train(example)
