@@ -10,10 +10,10 @@ from trundle.launch.cli.options import Controller, File, Json, Set
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.tables import assignments
 
-COLUMNS = {
-    "launches": ("name", "controller", "backends", "about"),
-    "controllers": ("name", "rigs"),
-    "drivers": ("name", "rigs", "launches"),
+LINES = {
+    "launches": "{about}.\nRig {rig}, controller {controller}; runs in {backends}.",
+    "controllers": "{rigs}",
+    "drivers": "{rigs}: {launches}",
 }
 
 
@@ -27,15 +27,14 @@ def list_(as_json: Json = False) -> None:
         echo(json.dumps(found))
         return
     console = Console(markup=False, highlight=False)
-    for kind, (first, *others) in COLUMNS.items():
+    for kind, line in LINES.items():
         table = Table(box=None, pad_edge=False)
         table.add_column(kind, no_wrap=True, style="bold")
-        for name in others:
-            table.add_column(name, no_wrap=name == "controller", overflow="fold")
+        table.add_column("" if kind == "launches" else "fit")
         for entry in found[kind]:
-            table.add_row(*(_cell(entry[name]) for name in (first, *others)))
+            table.add_row(entry["name"], line.format(**{k: _cell(v) for k, v in entry.items()}))
         console.print(table, "")
-    console.print("A launch's name begins with its rig. gym:ID is any Gymnasium environment.")
+    console.print("gym:ID launches any Gymnasium environment with discrete actions.")
 
 
 def init(

@@ -17,6 +17,7 @@ from trundle.launch.loop.job import Job
 from trundle.launch.loop.journal import Journal
 from trundle.launch.loop.recorder import Recorder
 from trundle.launch.loop.runner import Runner
+from trundle.launch.loop.session import Session
 from trundle.launch.loop.signals import Interrupted
 from trundle.robot import InputError, RobotFault
 from trundle.robot.pusher import Move, PusherRobot
