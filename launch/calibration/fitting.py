@@ -114,7 +114,7 @@ def fit(unknowns: Sequence[Unknown], compare: Compare) -> dict[str, Fitted]:
 
     for _ in range(ROUNDS):
         weightings = [series.weighting() for series in compared(point)]
-        for index in np.flatnonzero(rugged):
+        for index in np.flatnonzero(rugged).tolist():
             tried, costs = scanned(point, index, weightings)
             point = tried[costs.argmin()]
         solution = least_squares(
@@ -123,7 +123,7 @@ def fit(unknowns: Sequence[Unknown], compare: Compare) -> dict[str, Fitted]:
         point = solution.x
     stretches = np.concatenate([series.stretches for series in compared(point)])
     margins = _margins(solution.jac, solution.fun, stretches)
-    for index in np.flatnonzero(rugged):  # A margin must reach across any plain.
+    for index in np.flatnonzero(rugged).tolist():  # A margin must reach across any plain.
         tried, costs = scanned(point, index, weightings)
         rivals = tried[costs < costs[0] + AS_GOOD, index]
         margins[index] = max(margins[index], *abs(rivals - point[index]))

@@ -28,7 +28,7 @@ def draw_fit(path: Path, old: Sequence[Series], new: Sequence[Series]) -> None:
         axes.plot(robot, "ko", markersize=3, markerfacecolor="none", label="robot", zorder=1)
         title = f"{explained(after):.1%} explained; {explained(before):.1%} by the old settings"
         axes.set(ylabel=after.label, title=title)
-    panels[-1].set_xlabel("steps held out of the fit")
+    panels[-1].set_xlabel("points held out of the fit")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     picture = io.BytesIO()
     figure.savefig(picture, format="png")

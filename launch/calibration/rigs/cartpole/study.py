@@ -28,6 +28,8 @@ LONGEST_DELAY_S, LONGEST_SMOOTHING_S = 0.24, 0.1
 HANGING_STRETCH_S, UPRIGHT_STRETCH_S = 1.0, 0.4  # Upright, any error soon grows without bound.
 LEAST_STRETCHES = 2
 LEAST_MOTION_M = 0.002
+# What a few milliseconds of jitter in each push leave. A balanced pole moves little more than this.
+JITTER_M, JITTER_DEG = 0.0008, 0.1
 NUDGE = 0.005  # Of each of a start's four numbers, to find what it changes.
 
 REMARKS = {
@@ -72,16 +74,16 @@ class CartPoleStudy:
     def compare(self, values: Values) -> list[Series]:
         predicted = self._predicted(values)
         series = []
-        for column, label, per_unit, precision, noise in (
-            (0, "cart position, m", 1.0, 1e-4, values[POSITION_NOISE]),
-            (1, "pole angle, degrees", math.degrees(1), 0.02, values[ANGLE_NOISE]),
+        for column, label, per_unit, precision, noise, jitter in (
+            (0, "cart position, m", 1.0, 1e-4, values[POSITION_NOISE], JITTER_M),
+            (1, "pole angle, degrees", math.degrees(1), 0.02, values[ANGLE_NOISE], JITTER_DEG),
         ):
             robot, simulator, baseline = (
                 per_unit * each[:, :, column] for each in (self._sensed, predicted, self._straight)
             )
-            both = robot.ravel(), simulator.ravel()
+            both, chance = (robot.ravel(), simulator.ravel()), math.hypot(noise, jitter)
             series.append(
-                Series(label, *both, self._numbers, precision, True, noise, baseline.ravel())
+                Series(label, *both, self._numbers, precision, True, chance, baseline.ravel())
             )
             # Errors of the mechanics are smooth, and those of a sensor are not.
             jolts = np.sqrt(np.mean(np.diff(simulator - robot, 2) ** 2, axis=1) / 6)

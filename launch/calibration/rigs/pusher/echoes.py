@@ -46,4 +46,6 @@ def echoes(
     of_walls = bool(np.sum(further & square) <= MOST_GAPS_SHARE * np.sum(square))
     told = aimed & (heard | silent | (further & of_walls))
     rows, _ = np.nonzero(told)
-    return Echoes(ranges_m[told], angles_deg[told], 1.0 * heard[told], stretches[rows], of_walls)
+    return Echoes(
+        ranges_m[told], angles_deg[told], heard[told].astype(float), stretches[rows], of_walls
+    )

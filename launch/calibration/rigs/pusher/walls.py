@@ -104,4 +104,5 @@ class Ring:
     def _reaches_m(self, bearings_rad: Floats) -> Floats:
         """Return how much nearer to a wall each sonar sits than the robot's middle."""
         normals = np.column_stack([np.cos(bearings_rad), np.sin(bearings_rad)])
-        return normals @ np.array([self._x_m, self._y_m])
+        reaches_m: Floats = normals @ np.array([self._x_m, self._y_m])
+        return reaches_m
