@@ -1,6 +1,7 @@
 """Keep the pole up and the cart on its track. The state is the box that the reading falls in."""
 
 import math
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -96,6 +97,13 @@ class TaskSettings(Settings):
         return {f"task.{name}": list(edges) for name, edges in self.axes().items()}
 
 
+@dataclass(frozen=True)
+class BalanceProblem(Problem):
+    """Also tells a controller how far the cart and the pole may go."""
+
+    task: TaskSettings = field(default_factory=TaskSettings)
+
+
 def _build(body: Body, settings: TaskSettings, plug_in: object) -> tuple[Task[Any], Problem]:
     balance = Balance(
         (*settings.position_edges_m, math.inf),
@@ -109,7 +117,7 @@ def _build(body: Body, settings: TaskSettings, plug_in: object) -> tuple[Task[An
     if all(edges == tuple(-edge for edge in edges[::-1]) for edges in settings.axes().values()):
         reversed_boxes = constant(np.arange(boxes)[::-1], np.int64)
         symmetry = Symmetry(reversed_boxes, constant([Push.RIGHT, Push.LEFT], np.int64))
-    return balance, Problem(len(Push), boxes, (), body, symmetry)
+    return balance, BalanceProblem(len(Push), boxes, (), body, symmetry, task=settings)
 
 
 TASK = Recipe(TaskSettings, _build)

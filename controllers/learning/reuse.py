@@ -1,10 +1,9 @@
 """Wrappers that get more out of each step, for when steps on the robot are what is scarce."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from trundle.controllers.contract import Symmetry
 from trundle.controllers.learning.exploration import one_of
 from trundle.controllers.learning.learner import Learner, Step
 from trundle.robot.arrays import Ints, Log
@@ -35,25 +34,35 @@ class Replay(NamedTuple):
             self.learner.update(Step(int(row[0]), int(row[1]), row[2], int(row[3]), bool(row[4])))
 
 
+class Reflection(Protocol):
+    def of(self, step: Step) -> Step: ...
+
+
+@part
+class Images(NamedTuple):
+    """A reflection that looks up the image of each state, and of each action."""
+
+    states: Ints
+    actions: Ints
+
+    def of(self, step: Step) -> Step:
+        state, next_state = self.states[step.state], self.states[step.next_state]
+        return Step(state, self.actions[step.action], step.reward, next_state, step.failed)
+
+
 @part
 class Mirror(NamedTuple):
     """Learns from each step's reflection as well, since left and right are alike."""
 
     learner: Learner
-    symmetry: Symmetry
+    reflection: Reflection
 
     def choose(self, state: int, explore: bool) -> int:
         return self.learner.choose(state, explore)
 
     def update(self, step: Step) -> None:
-        states, actions = self.symmetry
-        state, action, next_state = (
-            states[step.state],
-            actions[step.action],
-            states[step.next_state],
-        )
         self.learner.update(step)
-        self.learner.update(Step(state, action, step.reward, next_state, step.failed))
+        self.learner.update(self.reflection.of(step))
 
 
 def replay(learner: Learner, replays: int, memory: int, rng: np.random.Generator) -> Replay:
