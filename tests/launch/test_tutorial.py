@@ -17,7 +17,9 @@ def test_the_tutorial_takes_a_robot_from_stuck_to_crawling(trundle, monkeypatch)
     truth = dict(word.split("=") for word in emulate if "=" in word)
     # The same emulator, but in this process and on the simulated clock.
     port = ["emulator", *(f"--set=serial.emulator.{key}={truth[key]}" for key in truth)]
-    words, scores, outputs = {"PORT": port}, [], []
+    # Training is cut short, to keep the test quick.
+    words = {"PORT": port, "train": ["train", "--set=train.steps=300"], "1000": ["200"]}
+    scores, outputs = [], []
     for command in commands:
         # Only a fit takes enough steps to repay compiling.
         monkeypatch.setattr(numba.config, "DISABLE_JIT", command[0] != "calibrate")
