@@ -1,4 +1,4 @@
-"""A stick that is hit from side to side in a vertical plane, after Kant and Mukherjee (2020).
+"""A stick that is hit from side to side in a vertical plane, after Khandelwal and Mukherjee.
 
 Each hit is an impulse at right angles to the stick, which then flies freely until it leans as far
 the other way.
