@@ -20,10 +20,20 @@ CHECKERS = 15
 class Turn(Protocol):
     """The game as the player whose turn it is sees it. Once it is over, that is the winner."""
 
-    player: int  # 0 for White, 1 for Black.
-    board: Board
-    afterstates: Board  # The board after each legal play. An action is an index into these.
-    points: int  # What the player has won: 0 until it is over.
+    @property
+    def player(self) -> int:
+        """0 for White, 1 for Black."""
+
+    @property
+    def board(self) -> Board: ...
+
+    @property
+    def afterstates(self) -> Board:
+        """The board after each legal play. An action is an index into these."""
+
+    @property
+    def points(self) -> int:
+        """What the player has won: 0 until it is over."""
 
 
 @part

@@ -72,9 +72,9 @@ def _joined(moves: list[Move], number: Callable[[int], int]) -> str:
             path[-1] = target
     words = []
     for path, same in groupby(sorted(paths, reverse=True)):
-        source, *stops = (NAMES.get(place) or str(number(place)) for place in path)
+        start, *stops = (NAMES.get(place) or str(number(place)) for place in path)
         stops = [stop + "*" * (place in hits) for stop, place in zip(stops, path[1:], strict=True)]
         hits -= set(path[1:])
         count = len(list(same))
-        words.append("/".join([source, *stops]) + f"({count})" * (count > 1))
+        words.append("/".join([start, *stops]) + f"({count})" * (count > 1))
     return " ".join(words)
