@@ -24,16 +24,14 @@ from speed import gymnasium_steps_per_s
 
 from trundle.launch import Launch, load_policy, run, train
 from trundle.launch.config.config import Config, configure
-from trundle.launch.loop.loop import Loop, Unwatched
-from trundle.launch.loop.tally import UNLIMITED, Goal, columns, tally
 from trundle.launch.pictures.raster import raster
 from trundle.launch.storage.policy import Policy
 from trundle.launch.wiring.agent import Agent, build_agent
 from trundle.robot.kernel import native
-from trundle.sim.games.backgammon.game import Contest, Reading, game
+from trundle.sim.games.backgammon.game import WHITE, Game, Reading, game
 from trundle.sim.games.backgammon.parsing import parse_play
 
-GAMES = 5000
+GAMES, BOARDS = 5000, 250
 POSITIONS = 20_000
 KEPT = Path("runs/backgammon-benchmark")
 NETWORKS = {
@@ -45,19 +43,19 @@ NETWORKS = {
 
 
 class Gnubg:
-    """As an opponent, it plays at 0 ply, without the cube, for points."""
-
     def __init__(self, process: subprocess.Popen) -> None:
         self._process = process
 
-    def ask(self, question: str, turn: Reading) -> list:
-        request = question, turn.board[::-1, 1:].tolist(), turn.dice
-        print(json.dumps(request), file=self._process.stdin, flush=True)
+    def ask(self, question: str, turns: list[Reading]) -> list:
+        """Ask about many turns at once, since a round trip takes longer than an answer."""
+        positions = [(turn.board[::-1, 1:].tolist(), turn.dice) for turn in turns]
+        print(json.dumps([question, positions]), file=self._process.stdin, flush=True)
         return json.loads(next(line for line in self._process.stdout if line[0] == "@")[1:])
 
-    def act(self, turn: Reading, explore: bool) -> int:
-        wanted = after(turn.board, self.ask("best", turn))
-        return [board.tobytes() for board in turn.afterstates].index(wanted)
+    def actions(self, turns: list[Reading]) -> Iterator[int]:
+        """Play at 0 ply, without the cube, for points."""
+        for turn, moves in zip(turns, self.ask("best", turns), strict=True):
+            yield [board.tobytes() for board in turn.afterstates].index(after(turn.board, moves))
 
 
 @contextmanager
@@ -90,18 +88,21 @@ def rules() -> None:
     """Compare the plays in random games, which are full of hits, blocks and ragged endings."""
     rng = np.random.default_rng(0)
     world, plays, wrong_sets, misread = native(game(rng)), 0, 0, 0
-    turn = world.reset()
+    turns = [world.reset()]
+    while len(turns) < POSITIONS:
+        turn = world.step(int(rng.integers(len(turns[-1].afterstates))))
+        turns.append(world.reset() if turn.points else turn)
     with gnubg() as peer:
-        for _ in range(POSITIONS):
-            theirs = [(text, after(turn.board, moves)) for text, moves in peer.ask("every", turn)]
-            ours = [board.tobytes() for board in turn.afterstates]
-            plays += len(theirs)
-            wrong_sets += sorted(ours) != sorted([b for _, b in theirs] or [turn.board.tobytes()])
-            if theirs:
-                text, board = theirs[rng.integers(len(theirs))]
-                misread += ours[parse_play(text, turn.board, turn.dice, turn.afterstates)] != board
-            turn = world.step(int(rng.integers(len(ours))))
-            turn = world.reset() if turn.points else turn
+        answers = peer.ask("every", turns)
+    for turn, answer in zip(turns, answers, strict=True):
+        theirs = [after(turn.board, moves) for _, moves in answer] or [turn.board.tobytes()]
+        ours = [board.tobytes() for board in turn.afterstates]
+        plays += len(answer)
+        wrong_sets += sorted(ours) != sorted(theirs)
+        if answer:
+            chosen = rng.integers(len(answer))
+            read = parse_play(answer[chosen][0], turn.board, turn.dice, turn.afterstates)
+            misread += ours[read] != theirs[chosen]
     report(f"positions of {POSITIONS:,} ({plays:,} plays) unlike gnubg's", str(wrong_sets))
     report("plays in gnubg's notation misread, of one for each position", str(misread))
 
@@ -135,31 +136,44 @@ def taught(launch: Launch, policy: Policy | None) -> tuple[Config, Agent]:
     return config, agent
 
 
-def against_gnubg(launch: Launch, policy: Policy | None) -> dict[str, np.ndarray]:
-    config, (task, controller, _) = taught(launch, policy)
-    counts, dice = tally(len(config.rig.measures)), np.random.default_rng(0)
+def against_gnubg(launch: Launch, policy: Policy | None) -> np.ndarray:
+    """Return White's points in each game. gnubg is Black, at many boards at once."""
+    controller, dice = native(taught(launch, policy)[1].controller), np.random.default_rng(0)
+    worlds, points = [native(game(dice)) for _ in range(BOARDS)], []
+
+    def after_white(world: Game, turn: Reading) -> Reading:
+        moves = turn.player == WHITE and not turn.points
+        return world.step(controller.act(turn, False)) if moves else turn
+
     with gnubg() as peer:
-        loop = Loop(
-            Contest(game(dice), peer), task, controller, Unwatched(), counts, False, UNLIMITED
-        )
-        native(loop).run(Goal(trials=GAMES))
-    return columns(counts, config.rig.measures)
+        while len(points) < GAMES:
+            turns = [after_white(world, world.reset()) for world in worlds]
+            while playing := [n for n, turn in enumerate(turns) if not turn.points]:
+                for n, action in zip(
+                    playing, peer.actions([turns[n] for n in playing]), strict=True
+                ):
+                    turns[n] = after_white(worlds[n], worlds[n].step(action))
+            points += [turn.points if turn.player == WHITE else -turn.points for turn in turns]
+    return np.array(points)
 
 
-def show(what: str, games: dict[str, np.ndarray]) -> None:
-    report(what, f"{spread(100 * games['not_lost'], 1)}% won, {spread(games['points'])} points")
+def against_heuristic(launch: Launch, policy: Policy | None) -> np.ndarray:
+    return run(launch, policy=policy, trials=GAMES, out=None).history["points"]
+
+
+def show(what: str, points: np.ndarray) -> None:
+    report(what, f"{spread(100 * (points > 0), 1)}% won, {spread(points)} points")
 
 
 def strength() -> None:
     heuristic = Launch("backgammon", controller="heuristic")
     show("heuristic against gnubg", against_gnubg(heuristic, None))
     for name in NETWORKS:
-        policy = network(name)
-        show(f"{name} against gnubg", against_gnubg(Launch("backgammon"), policy))
-        games = run("backgammon", policy=policy, trials=GAMES, out=None).history
-        show(f"{name} against heuristic", games)
+        learner = Launch("backgammon"), network(name)
+        show(f"{name} against gnubg", against_gnubg(*learner))
+        show(f"{name} against heuristic", against_heuristic(*learner))
     random = Launch("backgammon", controller="random")
-    show("random against heuristic", run(random, trials=GAMES, out=None).history)
+    show("random against heuristic", against_heuristic(random, None))
 
 
 def picture() -> None:

@@ -35,6 +35,7 @@ def every(board, dice):
 
 
 for line in sys.stdin:
-    question, sides, dice = json.loads(line)
-    answer = {"best": best, "every": every}[question](tuple(map(tuple, sides)), tuple(dice))
-    print(f"\n@{json.dumps(answer)}", flush=True)  # Marked, among gnubg's own chatter.
+    question, positions = json.loads(line)
+    answer = {"best": best, "every": every}[question]
+    answers = [answer(tuple(map(tuple, sides)), tuple(dice)) for sides, dice in positions]
+    print(f"\n@{json.dumps(answers)}", flush=True)  # Marked, among gnubg's own chatter.
