@@ -16,6 +16,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from common import report, spread
@@ -27,7 +28,7 @@ from trundle.launch.config.config import Config, configure
 from trundle.launch.pictures.raster import raster
 from trundle.launch.storage.policy import Policy
 from trundle.launch.wiring.agent import Agent, build_agent
-from trundle.robot.kernel import native
+from trundle.robot.kernel import native, part
 from trundle.sim.games.backgammon.game import WHITE, Game, Reading, game
 from trundle.sim.games.backgammon.parsing import parse_play
 
@@ -40,6 +41,16 @@ NETWORKS = {
     "200k-40-units": {"controller.hidden_units": 40},
     "200k-features": {"controller.features": True},
 }
+
+
+@part
+class Frozen(NamedTuple):
+    """Also lets the heuristic compile, which by itself has no field to be boxed."""
+
+    controller: Any
+
+    def act(self, turn: Reading) -> int:
+        return self.controller.act(turn, False)
 
 
 class Gnubg:
@@ -138,12 +149,15 @@ def taught(launch: Launch, policy: Policy | None) -> tuple[Config, Agent]:
 
 def against_gnubg(launch: Launch, policy: Policy | None) -> np.ndarray:
     """Return White's points in each game. gnubg is Black, at many boards at once."""
-    controller, dice = native(taught(launch, policy)[1].controller), np.random.default_rng(0)
+    controller, dice = (
+        native(Frozen(taught(launch, policy)[1].controller)),
+        np.random.default_rng(0),
+    )
     worlds, points = [native(game(dice)) for _ in range(BOARDS)], []
 
     def after_white(world: Game, turn: Reading) -> Reading:
         moves = turn.player == WHITE and not turn.points
-        return world.step(controller.act(turn, False)) if moves else turn
+        return world.step(controller.act(turn)) if moves else turn
 
     with gnubg() as peer:
         while len(points) < GAMES:
@@ -166,13 +180,12 @@ def show(what: str, points: np.ndarray) -> None:
 
 
 def strength() -> None:
-    heuristic = Launch("backgammon", controller="heuristic")
-    show("heuristic against gnubg", against_gnubg(heuristic, None))
     for name in NETWORKS:
         learner = Launch("backgammon"), network(name)
         show(f"{name} against gnubg", against_gnubg(*learner))
         show(f"{name} against heuristic", against_heuristic(*learner))
-    random = Launch("backgammon", controller="random")
+    heuristic, random = (Launch("backgammon", controller=name) for name in ("heuristic", "random"))
+    show("heuristic against gnubg", against_gnubg(heuristic, None))
     show("random against heuristic", against_heuristic(random, None))
 
 

@@ -19,7 +19,8 @@ from trundle.sim.games.backgammon.plays import MOST_PLAYS
 
 
 class Opposition(Settings):
-    opponent: Literal["heuristic", "random"] = "heuristic"  # In scoring. Training is self-play.
+    opponent: Literal["heuristic", "random"] = "heuristic"
+    """Whom the score is against. Training is always self-play."""
 
 
 class BackgammonRig(Rig):

@@ -17,11 +17,18 @@ MOST_TURNS = 1000  # Of a longer game, only the end is learned from.
 
 
 class TDSettings(Settings):
+    """TD(lambda) on a neural network, as in TD-Gammon."""
+
     hidden_units: int = Field(80, ge=1, le=400)
-    features: bool = False  # Add pips, shots, primes, home points and contact to the 198 inputs.
-    alpha: float = Field(0.5, gt=0, le=1e9)  # The learning rate at the start.
-    half_rate_games: float = Field(50_000, ge=1)  # After n times as many, it is alpha / (1 + n).
-    trace_decay: float = Field(0.4, ge=0, le=1)  # Lambda.
+    """The sigmoid units between the inputs and the outputs."""
+    features: bool = False
+    """Add hand-designed inputs to the 198: pips, shots, primes, home points and contact."""
+    alpha: float = Field(0.5, gt=0, le=1e9)
+    """The learning rate at the start."""
+    half_rate_games: float = Field(50_000, ge=1)
+    """The games after which the rate has halved. After n times as many it is alpha / (1 + n)."""
+    trace_decay: float = Field(0.4, ge=0, le=1)
+    """Lambda: 0 learns from the next position alone, and 1 from the game's result alone."""
 
 
 @part
