@@ -2,6 +2,7 @@
 
 from trundle.controllers.cartpole.learners import MODEL_BASED, Q
 from trundle.controllers.cartpole.lqr import LQR
+from trundle.controllers.cartpole.stores import STORES
 from trundle.controllers.contract import Recipe
 from trundle.controllers.learning.boxes import BOXES
 from trundle.controllers.learning.genetic import GENETIC
@@ -12,6 +13,7 @@ CONTROLLERS: dict[str, Recipe] = {
     "lqr": LQR,
     "genetic": GENETIC,
     "q": Q,
+    **STORES,
     **MODEL_BASED,
     "random": RANDOM,
 }

@@ -5,6 +5,7 @@ from trundle.controllers.pusher.additive import ADDITIVE
 from trundle.controllers.pusher.boxes import BOXES
 from trundle.controllers.pusher.features import ACTOR_CRITIC
 from trundle.controllers.pusher.hand_coded import HAND_CODED
+from trundle.controllers.pusher.stores import STORES
 from trundle.controllers.pusher.tables import HAMMING, MONOLITHIC, Q
 from trundle.controllers.random import RANDOM
 
@@ -14,6 +15,7 @@ CONTROLLERS: dict[str, Recipe] = {
     "hamming": HAMMING,
     "q": Q,
     "monolithic": MONOLITHIC,
+    **STORES,
     "boxes": BOXES,
     "hand-coded": HAND_CODED,
     "random": RANDOM,
