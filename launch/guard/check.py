@@ -12,7 +12,8 @@ from trundle.launch.guard.account import Verdict
 
 SURE_OF_BETTER = 0.975
 SURE_OF_WORSE = 0.95  # Lower, since a needless rollback costs only time.
-MARGIN = 0.1  # Of the deployed policy's merit. The loss that a saved learner is sure not to pass.
+# Of the deployed policy's merit: the most that a saved learner may lose, and the least gain.
+MARGIN, LEAST_GAIN = 0.1, 0.01
 LEAST_PAIRS, LEAST_NOISY_PAIRS, MOST_PAIRS = 3, 6, 500
 PLAIN_SHARE = 0.8
 # A promising candidate may take this many times the allowance or, if trials are long, these pairs.
@@ -94,13 +95,16 @@ class Check(BaseModel):
             return None
         return gain_of(self.candidate[:pairs], self.deployed[:pairs], self.least_spread)
 
+    def gain_needed(self) -> float:
+        return max(self.bar, LEAST_GAIN * abs(fmean(self.deployed)))
+
     def beats_the_best(self) -> bool:
         """It must seem the best so far, and be sure to lose less than the margin."""
         gain = self.gain()
         if not gain or not (gain.is_plain() or self.pairs() >= LEAST_NOISY_PAIRS):
             return False
         margin = MARGIN * abs(fmean(self.deployed))
-        return gain.mean > self.bar and gain.at_least(SURE_OF_BETTER) > -margin
+        return gain.mean > self.gain_needed() and gain.at_least(SURE_OF_BETTER) > -margin
 
     def verdict(self) -> Verdict | None:
         """Return None while more trials are wanted."""
@@ -110,12 +114,12 @@ class Check(BaseModel):
             return None
         if gain.at_most(SURE_OF_WORSE) < 0:
             return "worse"
-        if gain.mean + gain.standard_error <= self.bar:
+        if gain.mean + gain.standard_error <= self.gain_needed():
             return "undecided"
         due = self.steps >= self.allowance and self.pairs() >= LEAST_NOISY_PAIRS
         overdue = self.steps >= OVERTIME * self.allowance and self.pairs() >= OVERTIME_PAIRS
         out_of_time = overdue or self.pairs() >= MOST_PAIRS
         if self.beats_the_best():
             return "better" if due or out_of_time or gain.is_plain() else None
-        promising = gain.mean > max(self.bar, gain.standard_error / 2)
+        promising = gain.mean > max(self.gain_needed(), gain.standard_error / 2)
         return "undecided" if out_of_time or (due and not promising) else None

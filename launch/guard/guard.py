@@ -63,8 +63,10 @@ class Guard:
         self.deployed_timing = Timing(*about["deployed_timing"])
         room, self.ledger = self.ledger.room, Ledger.model_validate(about["ledger"])
         if about["place"] != self.terms.place:  # Here, the best from there is the deployed policy.
-            _copy(self._best, self._deployed)
-            if any(finding.verdict == "better" for finding in self.ledger.findings):
+            saved, account = self.standing()
+            for kept in (self._deployed, self._best):
+                fill(kept.state, saved, checkpoint.source)
+            if account.saved == "learned":
                 self.deployed_timing = timing_in(checkpoint.about)
             afresh: dict[str, Any] = {"room": room, "check": None, "bar": 0.0, "findings": []}
             self.ledger = self.ledger.model_copy(update=afresh)

@@ -130,6 +130,15 @@ def test_a_guarded_run_resumes_exactly(first):
         assert (rest.run_dir / name).read_bytes() == (whole.run_dir / name).read_bytes()
 
 
+def test_in_another_world_the_policy_that_was_saved_is_the_deployed_one(monkeypatch):
+    monkeypatch.setattr(Check, "verdict", lambda check: None)  # So the run ends within the check.
+    start = guarded("stumpy", Crawler, 0.001, steps=1800)
+    launch = Launch("stumpy", controller=Crawler, settings={"world.wheel_slip": 0.1})
+    moved = train(launch, resume=start.run_dir, steps=1, trials=0, report=False)
+    assert moved.guard.saved == "deployed"
+    assert saved_skill(moved) == saved_skill(start) > 1
+
+
 def test_a_long_lasting_candidate_is_verified_without_running_to_the_time_limit():
     settings = {"controller.skill": 0.0, "train.trial_steps": 2000}
     result = guarded("cartpole", Balancer, 0.01, settings=settings, steps=4000)
@@ -239,3 +248,10 @@ def test_long_trials_get_the_pairs_that_a_gain_needs():
         steps = next(deployed) if check.turn() == "deployed" else 10_000
         check.add(steps, steps, failed=steps < 10_000)
     assert verdict == "better"
+
+
+def test_a_learner_that_is_only_as_good_is_not_called_better():
+    check = Check(allowance=600, bar=0)
+    while not (verdict := check.verdict()):
+        check.add(0.4444 if check.turn() == "deployed" else 0.4445, 100, failed=False)
+    assert (verdict, check.pairs()) == ("undecided", 3)
