@@ -60,7 +60,7 @@ def calibrate(
     record = read_record(path, config, kit.driven_by, kit.most_steps)
     studies = _studies(config, kit, record, path)
     folder = folder or run_folder.create(out, f"{config.path.stem}-calibration", config.as_table())
-    result = _fitted(config, *studies, record.steps, folder)
+    result = _fitted(config, kit, *studies, record.steps, folder)
     settings = {
         key: estimate.new
         for key, estimate in result.estimates.items()
@@ -100,12 +100,14 @@ def _studies(config: Config, kit: Kit, record: Record, path: Path) -> tuple[Stud
     raise InputError(f"{path}: {reason}")
 
 
-def _fitted(config: Config, study: Study, held_out: Study, steps: int, folder: Path) -> Calibration:
+def _fitted(
+    config: Config, kit: Kit, study: Study, held_out: Study, steps: int, folder: Path
+) -> Calibration:
     def motion(values: Values) -> list[Series]:
         compared = held_out.compare(values)
         return [each for each in compared if each.is_motion and len(each.robot) >= LEAST_POINTS]
 
-    fitted = fit(study.unknowns, study.compare)
+    fitted = fit(study.unknowns, study.compare, kit.restarts)
     found = estimates(config, study, fitted)
     guesses = {unknown.key: unknown.guess for unknown in study.unknowns}
     kept = {key for key, estimate in found.items() if estimate.verdict is Verdict.UNDETERMINED}

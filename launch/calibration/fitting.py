@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import approx_fprime, least_squares
+from scipy.optimize import OptimizeResult, approx_fprime, least_squares
 from scipy.special import stdtrit
 
 from trundle.robot.arrays import Floats, Ints
@@ -86,10 +86,11 @@ class Fitted(NamedTuple):
 Compare = Callable[[Values], Sequence[Series]]
 
 
-def fit(unknowns: Sequence[Unknown], compare: Compare) -> dict[str, Fitted]:
+def fit(unknowns: Sequence[Unknown], compare: Compare, restarts: int = 0) -> dict[str, Fitted]:
     """Return the values at which `compare` finds the simulator most like the robot.
 
     A weak pull towards each guess settles what the data leave open, and gives it a wide margin.
+    Each of the `restarts` looks for a deeper minimum, from somewhere near the best so far.
     """
     keys, *columns = zip(*unknowns, strict=True)
     guesses, lows, highs, spreads, least_margins, least_shares, _, rugged = map(np.array, columns)
@@ -112,14 +113,21 @@ def fit(unknowns: Sequence[Unknown], compare: Compare) -> dict[str, Fitted]:
         tried[1:, index] = np.linspace(lows[index], highs[index], SCAN_POINTS + 2)[1:-1]
         return tried, np.array([np.sum(residuals(each, weightings) ** 2) for each in tried])
 
+    def solved(start: Floats, weightings: list[Weighting]) -> OptimizeResult:
+        return least_squares(
+            residuals, start, slopes, (lows, highs), x_scale=spreads, ftol=1e-4, args=(weightings,)
+        )
+
     for _ in range(ROUNDS):
         weightings = [series.weighting() for series in compared(point)]
         for index in np.flatnonzero(rugged).tolist():
             tried, costs = scanned(point, index, weightings)
             point = tried[costs.argmin()]
-        solution = least_squares(
-            residuals, point, slopes, (lows, highs), x_scale=spreads, ftol=1e-4, args=(weightings,)
-        )
+        solution = solved(point, weightings)
+        point = solution.x
+    for leap in np.random.default_rng(0).uniform(-0.5, 0.5, (restarts, len(point))):
+        rival = solved(np.clip(point + leap * spreads, lows, highs), weightings)
+        solution = min(solution, rival, key=lambda each: each.cost)
         point = solution.x
     stretches = np.concatenate([series.stretches for series in compared(point)])
     margins = _margins(solution.jac, solution.fun, stretches)

@@ -1,5 +1,6 @@
 """Drives a rig's routine on a robot, and logs it as any run is logged."""
 
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,10 @@ from trundle.launch.wiring.backends import Connection
 from trundle.launch.wiring.streams import streams
 from trundle.launch.workshop.opened import opened
 from trundle.robot import InputError
+from trundle.robot.errors import clean_up
 
 DELAYS_MEASURED = 6
+UNJUDGED = {"behaviour": None, "reward": 0.0, "failed": False}
 
 
 def drive_routine(config: Config, kit: Kit, seed: int, operator: Operator, out: Path) -> Path:
@@ -49,10 +52,13 @@ def _drive(job: Job, kit: Kit, connection: Connection, duration_s: float, log: S
     def add(topic: str, **message: Any) -> None:
         log.add(topic, {"trial": 1, "step": steps, **message})
 
+    def sensed(reading: Any) -> dict[str, Any]:
+        return {"reading": reading._asdict(), "truth": None}
+
     for _ in range(DELAYS_MEASURED):
         add("health", health={DELAY: measure_delay_s(connection)})
     # Before arming, so that a cart-pole asks nobody to raise its pole.
-    add("start", reading=robot.reset()._asdict())
+    add("start", **sensed(robot.reset()))
     started_s = clock.now_s()
 
     def share_done() -> float:
@@ -61,11 +67,12 @@ def _drive(job: Job, kit: Kit, connection: Connection, duration_s: float, log: S
     with job.operator.watching(
         Status(f"calibrating the {connection.where}", share_done, None, None)
     ):
-        robot.arm()
-        for action in kit.routine(job.config, robot, streams(job.seed, False).controller):
-            reading, steps = robot.step(action), steps + 1
-            unjudged = {"behaviour": None, "reward": 0.0, "failed": False}
-            add("step", reading=reading._asdict(), requested=action, applied=action, **unjudged)
-            if share_done() >= 1:
-                break
-        robot.disarm()
+        try:
+            robot.arm()
+            for action in kit.routine(job.config, robot, streams(job.seed, False).controller):
+                reading, steps = robot.step(action), steps + 1
+                add("step", requested=action, applied=action, **sensed(reading), **UNJUDGED)
+                if share_done() >= 1:
+                    break
+        finally:  # A routine's own fault must not wait for the terminal and the disk.
+            clean_up(robot.disarm, after=sys.exception())

@@ -213,6 +213,17 @@ def test_two_factors_of_one_product_are_not_determined():
     assert {verdict_on(each, fitted[each.key]) for each in unknowns} == {"not determined"}
 
 
+def test_restarts_find_the_deeper_of_two_valleys():
+    x = np.linspace(0, 10, 100)
+
+    def compare(values):
+        return [Series("wave", np.sin(3 * x), np.sin(values["rate"] * x), np.arange(100), 0.5)]
+
+    unknowns = [Unknown("rate", 2.2, 0, 10, 2)]
+    assert fit(unknowns, compare)["rate"].value != pytest.approx(3, rel=0.1)
+    assert fit(unknowns, compare, restarts=8)["rate"].value == pytest.approx(3, rel=0.01)
+
+
 @given(st.lists(st.integers(1, 30), min_size=1, max_size=8))
 def test_each_step_is_either_fitted_or_held_out(lengths):
     record = Record([[(trial, n) for n in range(length)] for trial, length in enumerate(lengths)])

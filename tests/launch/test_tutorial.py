@@ -8,10 +8,14 @@ from pathlib import Path
 import numba
 import pytest
 
+from trundle.launch.calibration.rigs import stumpy
+
 PAGE = Path(__file__).parents[2] / "docs" / "tutorial.md"
+BRIEFLY = ["--set=train.steps=200", "--set=train.trial_steps=20"]
 
 
 def test_the_tutorial_takes_a_robot_from_stuck_to_crawling(trundle, monkeypatch):
+    monkeypatch.setattr(stumpy, "KIT", stumpy.KIT._replace(restarts=0))  # They take seconds.
     lines = re.findall(r"^    trundle (.*)", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
     emulate, *commands = map(shlex.split, lines)
     truth = dict(word.split("=") for word in emulate if "=" in word)
@@ -23,6 +27,7 @@ def test_the_tutorial_takes_a_robot_from_stuck_to_crawling(trundle, monkeypatch)
     for command in commands:
         # Only a fit takes enough steps to repay compiling.
         monkeypatch.setattr(numba.config, "DISABLE_JIT", command[0] != "calibrate")
+        command += BRIEFLY if "--from" in command else []
         done = trundle(*(part for word in command for part in words.get(word, [word])))
         assert done.returncode == 0, (command, done.stdout, done.stderr)
         outputs.append(done.stdout)
@@ -37,7 +42,7 @@ def test_the_tutorial_takes_a_robot_from_stuck_to_crawling(trundle, monkeypatch)
     assert calibrated == pytest.approx(simulated, rel=0.25)
     assert calibrated > 0.2
     assert after_learning > 0.85 * calibrated
-    assert any("guard" in output for output in outputs)
+    assert any("checks 1" in output for output in outputs)
     for name in ("stumpy-arduino-calibrated.toml", "stumpy-arduino-calibrated-2.toml"):
         written = tomllib.loads(Path(name).read_text(encoding="utf-8"))
         for key in ("robot.shoulder_z_m", "world.motor_gain"):

@@ -34,6 +34,7 @@ class Kit(NamedTuple):
     driven_by: tuple[str, ...]  # The settings that a log's numbers mean nothing without.
     advice: str  # For a fit that fails.
     prepared: Callable[[Config], Mapping[str, Any]] = lambda config: {}  # Settings for the routine.
+    restarts: int = 0  # Of the fit, where its errors have several valleys.
 
 
 def kit_for(rig: str) -> Kit:

@@ -143,12 +143,16 @@ class PusherStudy:
         expected = ring.walls(self._before, 1.0).after(self._travels_m, self._turns_rad)
         leeway_rad = VEER_RAD + MOST_MISMATCH * abs(self._turns_rad)
         self._after = ring.sight(last_m[seen], tolerance_m, expected.bearings_rad, leeway_rad)
-        off_m = abs(ring.walls(self._after, 1.0).distances_m - expected.distances_m)
+        sensed = ring.walls(self._after, 1.0)
+        off_m = abs(sensed.distances_m - expected.distances_m)
         # A robot with few sonars loses one as it turns. Two will do for a wall that is expected.
         enough = self._after.counts >= min(LEAST_ECHOES, len(self._body.sonars) - 1)
         followed = enough & (off_m < tolerance_m + MOST_MISMATCH * self._travels_m)
         across = abs(np.cos(expected.bearings_rad)) > 0.5  # A step along a wall shows nothing.
-        self._steps, self._turns = followed & forward & across, followed & ~forward
+        # A corner that passes for a wall seems to turn along with the robot.
+        off_cos = np.cos(sensed.bearings_rad - expected.bearings_rad)
+        stayed = off_cos > np.cos(MOST_MISMATCH * self._turns_rad)
+        self._steps, self._turns = followed & forward & across, followed & ~forward & stayed
         if np.sum(self._steps | self._turns) < LEAST_MOVES_SEEN:
             raise InputError(
                 f"in too few moves did {LEAST_ECHOES} sonars see one flat surface, so nothing "

@@ -20,4 +20,5 @@ KIT = Kit(
         "Run `trundle check`, set serial.zero_us so that the joints stand at their listed angles, "
         "and measure the arm again."
     ),
+    restarts=6,  # There is a valley for each set of poses in which the tip reaches the floor.
 )
