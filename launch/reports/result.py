@@ -22,7 +22,7 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         digits = 0 if abs(self.mean) >= 1000 else 3 if 0 < abs(self.mean) < 0.1 else 2
         error = "" if self.standard_error is None else f" ± {self.standard_error:.{digits}f}"
-        return f"{self.mean:.{digits}f}{error} {self.unit}"
+        return f"{self.mean:z.{digits}f}{error} {self.unit}"
 
 
 @dataclass(frozen=True)
