@@ -1,5 +1,6 @@
 """Notices a decimal comma. Inside a list TOML reads one, without complaint, as two numbers."""
 
+import math
 import re
 import tomllib
 from typing import Any
@@ -16,7 +17,7 @@ _MARK = "as typed,"
 class Tight(list[Any]):
     """A list typed like `[0,5]`. Only its setting can tell whether that might be one number."""
 
-    typed: str
+    typed: str  # All that stood between the brackets.
 
 
 def remedy(typed: str) -> str:
@@ -36,7 +37,8 @@ def loads(text: str, source: str) -> dict[str, Any]:
                 f"{source}: in a list, {remedy(comma[0])} If those are two numbers, put a space "
                 "after the comma."
             )
-        return f'[{typed}, {{"{_MARK}" = "{comma[0]}"}}]'
+        squeezed = "".join(typed.split())
+        return f'[{typed}, {{"{_MARK}" = "{squeezed}"}}]'
 
     table = tomllib.loads(text)  # First, because the patterns rely on every string being closed.
     if COMMA.search(text):
@@ -60,10 +62,19 @@ def tight_in(value: Any) -> Tight | None:
     return next(filter(None, map(tight_in, items)), None)
 
 
-def as_decimals(value: Any) -> Any:
-    """Return the value with each list like `[0,5]` read as `[0.5]`."""
-    if isinstance(value, Tight) and len(value) == 2:
-        return [float(value.typed.replace(",", "."))]
+def either(tight: Tight) -> str:
+    typed = COMMA.findall(tight.typed)[0]
+    return (
+        f"If {typed} has a decimal comma, write {typed.replace(',', '.')}; if it is two numbers, "
+        f"write {typed.replace(',', ', ')}."
+    )
+
+
+def as_decimals(value: Any, longest: float = math.inf) -> Any:
+    """Return the value with each list like `[0,5]`, up to some length, read as `[0.5]`."""
+    if isinstance(value, Tight) and len(value) <= longest:
+        pointed = COMMA.sub(lambda comma: comma[0].replace(",", "."), value.typed)
+        return [float(number) for number in pointed.split(",")]
     if isinstance(value, dict):
-        return {key: as_decimals(item) for key, item in value.items()}
-    return [as_decimals(item) for item in value] if isinstance(value, list) else value
+        return {key: as_decimals(item, longest) for key, item in value.items()}
+    return [as_decimals(item, longest) for item in value] if isinstance(value, list) else value

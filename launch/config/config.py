@@ -34,9 +34,13 @@ class Training(Settings):
     """The `[train]` section. Training ends at the first of three counts; 0 leaves one out."""
 
     steps: int = Field(0, ge=0, le=MOST_STEPS)
+    """Decisions to learn for."""
     trials: int = Field(0, ge=0, le=MOST_STEPS)
-    hold_trials: int = Field(0, ge=0, le=MOST_STEPS)  # In a row, each lasting to its time limit.
-    trial_steps: int = Field(ge=1, le=MOST_STEPS)  # That limit, in scoring too.
+    """Trials to learn for."""
+    hold_trials: int = Field(0, ge=0, le=MOST_STEPS)
+    """Trials in a row that each last to the time limit."""
+    trial_steps: int = Field(ge=1, le=MOST_STEPS)
+    """The time limit of a trial, in decisions. It holds in scoring too."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

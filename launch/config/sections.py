@@ -19,42 +19,42 @@ def section(name: str, kind: type[SettingsT], table: Table, chooser: str = "") -
     try:
         settings = kind.model_validate(table)
     except ValidationError as error:
-        raise InputError(_explained(name, error.errors()[0], table)) from None
+        message = _explained(name, error.errors()[0])
+        raise InputError(message + _hint_at_commas(kind, table)) from None
     for key, value in table.items():
-        if (decimals := commas.as_decimals(value)) != value:
-            _check_one_reading(f"{name}.{key}", settings, key, table | {key: decimals}, value)
+        # Refuse `[0,5]` where the setting would take `[0.5]` too, unless it would take anything.
+        if (tight := commas.tight_in(value)) and kind.model_fields[key].annotation is not Any:
+            other = commas.as_decimals(value, longest=2)
+            if other != value and _takes(kind, table | {key: other}):
+                raise InputError(f"{name}.{key}: {commas.either(tight)}")
     return settings
 
 
-def _check_one_reading(place: str, read: Settings, key: str, other: Table, value: Any) -> None:
-    """Refuse `[0,5]` where the setting would take `[0.5]` as well."""
-    if type(read).model_fields[key].annotation is Any:  # It would take anything.
-        return
+def _hint_at_commas(kind: type[Settings], table: Table) -> str:
+    """Blame a decimal comma in a list only where a point would have been accepted."""
+    for key, value in table.items():
+        tight = commas.tight_in(value)
+        if tight and _takes(kind, table | {key: commas.as_decimals(value)}):
+            return f" {commas.either(tight)}"
+    return ""
+
+
+def _takes(kind: type[Settings], table: Table) -> bool:
     try:
-        type(read).model_validate(other)
+        kind.model_validate(table)
     except ValidationError:
-        return
-    tight = commas.tight_in(value)
-    assert tight
-    raise InputError(f"{place}: {_either(tight.typed)}")
+        return False
+    return True
 
 
-def _explained(section: str, error: Any, table: Table) -> str:
+def _explained(section: str, error: Any) -> str:
     place, given = ".".join(map(str, (section, *error["loc"]))), error["input"]
     cause: str = error["msg"].removeprefix("Value error, ").replace("Input should", "it must")
     if not isinstance(given, dict):
         place += f" = {reprlib.repr(given)}"
     message = f"{place}: {cause.removesuffix('.')}."
-    if isinstance(given, str) and (comma := commas.COMMA.search(given)):
+    if isinstance(given, str) and (comma := commas.COMMA.match(given.strip())):
         return f"{message} {commas.remedy(comma[0])}"
     if isinstance(given, str) and "\\" in given and "backslash" not in cause:
         return f"{message} {backslashes.remedy(given[:200])}"
-    tight = commas.tight_in(table.get(error["loc"][0]) if error["loc"] else table)
-    return f"{message} {_either(tight.typed)}" if tight else message
-
-
-def _either(typed: str) -> str:
-    return (
-        f"If {typed} has a decimal comma, write {typed.replace(',', '.')}; if it is two numbers, "
-        f"write {typed.replace(',', ', ')}."
-    )
+    return message

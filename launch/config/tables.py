@@ -101,7 +101,8 @@ def assignments(texts: list[str]) -> Table:
         except ValueError:
             comma = commas.COMMA.search(value)
             if comma and (comma[0] == value or value[0] in "[{"):
-                raise InputError(f"--set {key}: {commas.remedy(comma[0])}") from None
+                pair = f" Two numbers are [{value.replace(',', ', ')}]." * (comma[0] == value)
+                raise InputError(f"--set {key}: {commas.remedy(comma[0])}{pair}") from None
             settings[key] = value
     return settings
 

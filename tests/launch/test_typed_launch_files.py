@@ -66,6 +66,13 @@ def test_a_decimal_comma_is_named(read, line, mended):
     assert mended in str(refusal.value)
 
 
+@pytest.mark.parametrize("line", ["world.start=[2,2]", "world.start=[9,9]", "world.slip=[0,5,1]"])
+def test_no_decimal_comma_is_blamed_where_a_point_would_not_help(line):
+    with pytest.raises(InputError, match="world") as refusal:
+        configure(Launch("gridworld", settings=tables.assignments([line])))
+    assert "comma" not in str(refusal.value)
+
+
 @either_way
 @pytest.mark.parametrize(
     ("line", "value"),
