@@ -7,9 +7,11 @@ from typer import Argument, Option, echo
 
 from trundle import launch as api
 from trundle.launch.cli.leaving import leaving_on_a_signal
+from trundle.launch.loop.garbage import collecting_seldom
 
 
 @leaving_on_a_signal()
+@collecting_seldom()
 def report(
     runs: Annotated[
         list[Path], Argument(metavar="RUN...", help="Run folders of one rig, killed ones too.")

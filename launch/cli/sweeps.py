@@ -25,6 +25,7 @@ from trundle.launch.cli.options import (
 )
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.tables import assignments
+from trundle.launch.loop.garbage import collecting_seldom
 from trundle.launch.sweeps.grid import described, read_grid
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ MOST_PRINTED = 20
 
 
 @leaving_on_a_signal()
+@collecting_seldom()
 def sweep(
     launch: File,
     vary: Annotated[

@@ -8,17 +8,19 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from trundle.launch.config.arguments import as_launch, check_counts
+from trundle.launch.config import tables
+from trundle.launch.config.arguments import as_launch, as_path, check_counts
 from trundle.launch.config.backslashes import checked_path
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.plugins import name_of
+from trundle.launch.config.vouching import check_vouched, code_in
 from trundle.launch.loop.operator import Operator
 from trundle.launch.storage import run_folder
 from trundle.launch.sweeps import ledger
-from trundle.launch.sweeps.grid import combinations, described
+from trundle.launch.sweeps.grid import Grid, combinations, described
 from trundle.launch.sweeps.order import Order, order_for
-from trundle.launch.sweeps.outputs import write_outputs
+from trundle.launch.sweeps.outputs import import_libraries, write_outputs
 from trundle.launch.sweeps.ranking import Standing, ranked
 from trundle.launch.sweeps.workers import Run, on_a_cluster, on_this_machine
 from trundle.robot.errors import InputError
@@ -63,25 +65,19 @@ def sweep(
     """
     launch, say = as_launch(launch), (operator or Operator()).say
     _check_where(launch, workers, scheduler)
-    given = {"seeds": seeds, "seed": seed, "steps": steps, "trials": trials}
-    saved = {} if resume is None else ledger.load_options(checked_path(resume))
-    options = saved | {name: value for name, value in given.items() if value is not None}
-    launch = _resumed(launch, saved)
-    vary = vary or saved.get("vary", {})
-    grid = {_full(key): _plain(values) for key, values in vary.items()}
-    first, count, steps, trials = (
-        options.get(name) for name in ("seed", "seeds", "steps", "trials")
-    )
-    check_counts(seeds=(count, 1), seed=(first, 0), steps=(steps, 1), trials=(trials, 1))
-    each_seed = range(first or 0, (first or 0) + (count or SEEDS))
+    grid = {_full(key): _plain(values) for key, values in (vary or {}).items()}
+    counts = {"seeds": seeds, "seed": seed, "steps": steps, "trials": trials}
+    if folder := as_path(resume):
+        saved = ledger.load_options(folder)
+        launch, grid = _resumed(launch, grid, saved, folder)
+        counts = {name: getattr(saved, name) if n is None else n for name, n in counts.items()}
+    seeds, seed, steps, trials = counts.values()
+    check_counts(seeds=(seeds, 1), seed=(seed, 0), steps=(steps, 1), trials=(trials, 1))
+    each_seed = range(seed or 0, (seed or 0) + (seeds or SEEDS))
     plan, config = _plan(launch, grid, len(each_seed), steps, trials)
-    if saved and saved.get("launch") != config.path.stem:
-        raise InputError(
-            f"{resume} is a sweep of {saved.get('launch')}. Name that launch, or drop --resume."
-        )
 
-    folder = checked_path(resume) if resume else _new_folder(checked_path(out), config)
-    ledger.save_options(folder, to_jsonable_python(options | _kept(config, launch, grid)))
+    folder = folder or _new_folder(checked_path(out), config)
+    ledger.save_options(folder, ledger.Options(**_plain(counts | _kept(config, launch, grid))))
     rows = ledger.finished(folder)
     runs = [Run(order, seed) for seed in each_seed for order in plan]
     todo = [run for run in runs if (run.order.digest, run.seed) not in rows]
@@ -92,6 +88,7 @@ def sweep(
             rows[run.order.digest, run.seed] = row
             ledger.note(folder, (run.order.digest, run.seed), row)
             progress(done, len(runs))
+            import_libraries()
 
     standings = [
         Standing(settings, [rows[order.digest, seed] for seed in each_seed])
@@ -99,7 +96,7 @@ def sweep(
     ]
     score = config.rig.outcomes[0]
     ranking = ranked(standings, score.lower_is_better)
-    write_outputs(folder, config.path.stem, score.unit, ranking)
+    write_outputs(folder, config.path.stem, score, ranking)
     _tell_of_failures(ranking, say)
     return Sweep(ranking, score.unit, folder)
 
@@ -116,26 +113,34 @@ def _check_where(launch: Launch, workers: int | None, scheduler: str | None) -> 
         raise InputError("a cluster has its own workers. Drop --workers or --scheduler.")
 
 
-def _resumed(launch: Launch, saved: dict[str, Any]) -> Launch:
-    if not saved:
-        return launch
-    if launch.backend == "fast":
-        launch = replace(launch, backend=saved.get("backend", ""), port=saved.get("port"))
-    _check_where(launch, None, None)
-    settings = {**saved.get("settings", {}), **launch.settings}
-    return replace(
-        launch, controller=launch.controller or saved.get("controller"), settings=settings
+def _resumed(
+    launch: Launch, grid: Grid, saved: ledger.Options, folder: Path
+) -> tuple[Launch, Grid]:
+    """Take what was left out from the sweep's own options."""
+    if saved.launch != tables.load(launch.file)[0].stem:
+        raise InputError(
+            f"{folder} is a sweep of {saved.launch}. Name that launch, or drop --resume."
+        )
+    given = list(code_in([launch.controller, dict(launch.settings), grid]))
+    controller, settings = (
+        launch.controller or saved.controller,
+        saved.settings | {**launch.settings},
     )
+    grid = grid or saved.vary
+    check_vouched(list(code_in([controller, settings, grid])), given, folder / ledger.OPTIONS)
+    if launch.backend == "fast":
+        launch = replace(launch, backend=saved.backend, port=saved.port)
+    _check_where(launch, None, None)
+    return replace(launch, controller=controller, settings=settings), grid
 
 
 def _kept(config: Config, launch: Launch, grid: Mapping[str, Any]) -> dict[str, Any]:
-    controller = launch.controller
     return {
         "launch": config.path.stem,
         "backend": launch.backend,
         "port": launch.port,
-        "controller": name_of(controller) if isinstance(controller, type) else controller,
-        "settings": _plain(dict(launch.settings)),
+        "controller": launch.controller,
+        "settings": dict(launch.settings),
         "vary": grid,
     }
 
@@ -156,7 +161,7 @@ def _plain(values: Any) -> Any:
 
 
 def _plan(
-    launch: Launch, grid: dict[str, Any], seeds: int, steps: int | None, trials: int | None
+    launch: Launch, grid: Grid, seeds: int, steps: int | None, trials: int | None
 ) -> tuple[dict[Order, dict[str, Any]], Config]:
     """Check every combination before any is run."""
     fixed = {"controller.name": launch.controller, "train.steps": steps, "train.trials": steps}

@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from trundle.launch.storage.files import write_atomically
 from trundle.launch.sweeps.order import Row
 from trundle.robot.errors import InputError
@@ -15,14 +17,29 @@ RUNS, RANKING, PLOT = "runs.csv", "ranking.csv", "sweep.png"
 Key = tuple[str, int]  # An order's digest, and a seed.
 
 
-def save_options(folder: Path, options: dict[str, Any]) -> None:
-    write_atomically(folder / OPTIONS, json.dumps(options, indent=2).encode())
+class Options(BaseModel):
+    """What a sweep was asked for, which `--resume` need not be told again."""
+
+    launch: str = ""
+    backend: str = ""
+    port: str | None = None
+    controller: str | None = None
+    settings: dict[str, Any] = {}
+    vary: dict[str, list[Any]] = {}
+    seeds: int | None = None
+    seed: int | None = None
+    steps: int | None = None
+    trials: int | None = None
 
 
-def load_options(folder: Path) -> dict[str, Any]:
+def save_options(folder: Path, options: Options) -> None:
+    write_atomically(folder / OPTIONS, json.dumps(options.model_dump(), indent=2).encode())
+
+
+def load_options(folder: Path) -> Options:
     try:
-        return dict(json.loads((folder / OPTIONS).read_bytes()))
-    except (OSError, ValueError, TypeError):
+        return Options.model_validate(json.loads((folder / OPTIONS).read_bytes()))
+    except (OSError, ValueError):
         raise InputError(
             f"{folder} has no readable {OPTIONS}. Give --resume the folder that sweep printed."
         ) from None

@@ -48,7 +48,7 @@ class Order:
             try:
                 _install(self.modules)
                 result = train(launch, steps=self.steps, trials=self.trials, seed=seed, out=None)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 kind = "" if isinstance(error, TrundleError) else f"{type(error).__name__}: "
                 return {"seed": seed, "error": kind + str(error).removeprefix(f"{path}: ")}
         return result.summary()

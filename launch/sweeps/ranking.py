@@ -34,9 +34,13 @@ class Standing:
     def interval(self) -> tuple[float, float] | None:
         return confidence_interval(list(self.scores.values()))
 
+    @property
+    def solved_at(self) -> list[int]:
+        """The trial at which each run first succeeded, of those that did."""
+        return [run["solved_at_trial"] for run in self.runs if run.get("solved_at_trial")]
+
     def summary(self) -> dict[str, Any]:
-        low, high = self.interval or (None, None)
-        solved = [run["solved_at_trial"] for run in self.runs if run.get("solved_at_trial")]
+        (low, high), solved = self.interval or (None, None), self.solved_at
         return {
             "score": self.score,
             "low": low,
@@ -63,9 +67,13 @@ def confidence_interval(samples: Sequence[float]) -> tuple[float, float] | None:
 def ranked(standings: Sequence[Standing], lower_is_better: bool) -> list[Standing]:
     """Put the best first. Any with a failed run come last: their means leave out their worst."""
     sign = 1 if lower_is_better else -1
-    best, *others = sorted(
-        standings, key=lambda one: (one.failed / len(one.runs), sign * (one.score or 0))
-    )
+
+    def place(one: Standing) -> tuple[float, ...]:
+        """Of those with one score, such as the most that there is, the soonest solved is best."""
+        score, solved = sign * (one.score or 0), one.solved_at
+        return one.failed / len(one.runs), score, -len(solved), sum(solved)
+
+    best, *others = sorted(standings, key=place)
     return [best, *(replace(one, tied_with_best=_tied(best, one)) for one in others)]
 
 

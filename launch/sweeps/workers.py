@@ -1,15 +1,23 @@
 """Carries out orders on local processes or on a Dask cluster."""
 
 import os
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
-from typing import NamedTuple
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import TYPE_CHECKING, NamedTuple
 
 import loky
 
-from trundle.launch.sweeps.order import Order, Row
+from trundle.launch.loop.garbage import collect_seldom
 from trundle.robot.errors import InputError
+
+if TYPE_CHECKING:  # A worker is to be through `_begin` before the slow imports.
+    from trundle.launch.sweeps.order import Order, Row
 
 MOST_LOSSES = 3  # Of workers that had one run in hand, before that run is given up.
 LOST = "its worker died each time that it was tried. Try it alone, with trundle train."
@@ -18,11 +26,11 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 
 
 class Run(NamedTuple):
-    order: Order
+    order: "Order"
     seed: int
 
 
-Finished = Generator[tuple[Run, Row], None, None]
+Finished = Generator[tuple[Run, "Row"], None, None]
 
 
 def on_this_machine(runs: list[Run], workers: int | None) -> Finished:
@@ -33,8 +41,8 @@ def on_this_machine(runs: list[Run], workers: int | None) -> Finished:
         alone = fruitless >= MOST_LOSSES - 1  # Then the run that kills its worker is known.
         batch = dict([next(iter(waiting.items()))]) if alone else dict(waiting)
         size = min(workers or loky.cpu_count(), len(batch))
-        pool = loky.ProcessPoolExecutor(size, timeout=10, initializer=_detach, env=ONE_THREAD)
-        try:
+        # It may also break while runs are still being handed in.
+        with _pool(size) as pool, suppress(BrokenProcessPool):
             futures = {pool.submit(_carry_out, run): number for number, run in batch.items()}
             for future in as_completed(futures):
                 if not isinstance(future.exception(), BrokenProcessPool):
@@ -42,10 +50,6 @@ def on_this_machine(runs: list[Run], workers: int | None) -> Finished:
                 elif alone:
                     run = waiting.pop(futures[future])
                     yield run, {"seed": run.seed, "error": LOST}
-        except BrokenProcessPool:
-            pass  # It broke while runs were still being handed in.
-        finally:
-            pool.shutdown(kill_workers=True)
         fruitless = fruitless + 1 if len(waiting) == before else 0
 
 
@@ -81,12 +85,33 @@ def on_a_cluster(runs: list[Run], address: str, say: Callable[[str], None]) -> F
                 ) from None
 
 
-def _carry_out(run: Run) -> Row:
+def _carry_out(run: Run) -> "Row":
     return run.order.carry_out(run.seed)
 
 
-def _detach() -> None:
-    """Keep a worker out of Ctrl-C's way, and its prints out of `--json`. The sweep ends it."""
+@contextmanager
+def _pool(size: int) -> Iterator[loky.ProcessPoolExecutor]:
+    """Give workers that end with this process, however it ends, and leave no files behind."""
+    lifeline, ours = Pipe(duplex=False)
+    with lifeline, ours, TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        env = ONE_THREAD | {"TMPDIR": scratch}
+        pool = loky.ProcessPoolExecutor(size, initializer=_begin, initargs=[lifeline], env=env)
+        try:
+            yield pool
+        finally:
+            pool.shutdown(kill_workers=True)
+
+
+def _begin(lifeline: Connection) -> None:
+    """Keep a worker out of Ctrl-C's way, and its prints out of `--json`."""
     if hasattr(os, "setpgrp"):
         os.setpgrp()
     os.dup2(2, 1)
+    collect_seldom()
+    Thread(target=_end_with_the_sweep, args=[lifeline], daemon=True).start()
+
+
+def _end_with_the_sweep(lifeline: Connection) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()  # Nothing is ever sent.
+    os._exit(1)

@@ -2,6 +2,8 @@
 
 import csv
 import json
+import os
+import select
 import sys
 from pathlib import Path
 
@@ -16,13 +18,14 @@ from trundle.launch import Launch, sweep, train
 from trundle.launch.sweeps import api
 from trundle.launch.sweeps.grid import read_grid, typed
 from trundle.launch.sweeps.ranking import Standing, ranked
+from trundle.robot import InputError
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
 
 VARY = {"controller": ["q", "certainty-equivalent"], "train.trial_steps": [50, 100]}
 SHORT = {"seeds": 2, "steps": 200, "trials": 2}
 OWN = """
-import os, pathlib
+import os, pathlib, time
 
 class Own:
     def __init__(self, problem, rng, move: int = 0, note: str = ""):
@@ -32,6 +35,9 @@ class Own:
         if self.note == "die once" and not os.path.exists(MARK):
             pathlib.Path(MARK).touch()
             os._exit(1)
+        if self.note == "hang":
+            with open("alive", "wb"):
+                time.sleep(100)
         if self.note.startswith("="):
             raise ValueError(self.note)
         return self.move
@@ -95,6 +101,23 @@ def test_it_survives_a_worker_that_dies_and_sends_workers_a_users_class(own, mon
     assert not first.failed
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it watches the worker through a FIFO")
+def test_a_killed_sweep_leaves_no_worker(own, spawn, monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    os.mkfifo("alive")
+    options = "--controller", own.controller, "--set", "controller.note=hang", "--workers", 1
+    process = spawn("sweep", "stumpy", *options)
+    with Path("alive").open("rb") as alive:
+        process.kill()
+        assert select.select([alive], [], [], 60)[0]  # Its only writer has gone.
+
+
+def test_of_equal_scores_the_soonest_solved_ranks_first():
+    runs = [[{"seed": 0, "score": 9, "solved_at_trial": trial}] for trial in (None, 50, 20)]
+    ranking = ranked([Standing({}, each) for each in runs], lower_is_better=False)
+    assert [one.solved_at for one in ranking] == [[20], [50], []]
+
+
 def test_a_resumed_sweep_does_only_what_is_missing(here, trundle):
     whole = sweep("stumpy", {"controller.gamma": np.array([0.5, 0.9])}, **SHORT)
     ledger = whole.folder / "ledger.jsonl"
@@ -112,6 +135,9 @@ def test_a_run_that_fails_costs_its_own_row_and_its_text_stays_text(here, own):
     done = sweep(own, {"controller.note": ["=1+1", "fine"]}, **SHORT)
     assert [one.failed for one in done.ranking] == [0, 2]
     last = table(done.folder / "runs.csv")[-1]
+    with pytest.raises(InputError, match="never imports code"):
+        sweep("stumpy", resume=done.folder)
+    assert scores(sweep(own, resume=done.folder)) == scores(done)
     assert (last["controller.note"], last["error"]) == ("'=1+1", "ValueError: =1+1")
 
 
