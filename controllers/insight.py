@@ -24,7 +24,8 @@ from trundle.controllers.random import Random
 from trundle.robot.arrays import Floats, Role, arrays_in
 from trundle.robot.kernel import compiles
 
-Appraisal = tuple[Any, str]
+Appraisal = tuple[tuple[float, ...] | None, str]
+Appraiser = Callable[..., tuple[Any, str]]  # Its values may be an array that acting will change.
 
 
 class Insight(NamedTuple):
@@ -47,11 +48,24 @@ def insight(
 
     It compiles nothing and writes to nothing, so another thread may call it during a run.
     """
-    (values, words), choice = _overhear(controller, observation, explore)
-    behaviour = problem.behaviours[observation.behaviour] if problem.behaviours else None
+    appraisal, choice = overhear(controller, observation, explore)
+    if appraisal[0] is None and chosen is None:
+        chosen = choice
+    return explained(appraisal, observation, problem.behaviours, actions, chosen)
+
+
+def explained(
+    appraisal: Appraisal,
+    observation: Any,
+    behaviours: Sequence[str],
+    actions: Sequence[str],
+    chosen: Any,
+) -> Insight:
+    """Like `insight`, from what was overheard before the controller acted."""
+    values, words = appraisal
+    behaviour = behaviours[observation.behaviour] if behaviours else None
     if values is None:
-        return Insight(None, "", behaviour, choice if chosen is None else chosen, words)
-    values = tuple(map(float, values))
+        return Insight(None, "", behaviour, chosen, words)
     if len(actions) < len(values):  # A game need not name each of its legal moves.
         actions = [f"move {n}" for n in range(len(values))]
     action = int(np.argmax(values) if chosen is None else chosen)
@@ -72,16 +86,20 @@ def _reason(values: tuple[float, ...], measure: str, names: Sequence[str], actio
         return f"{name} ties with {names[rival]}, so it is a toss-up"
     if values[rival] == -np.inf:
         return f"{name} is the only one that is neither untried nor ruled out"
-    against = f"{value:.4g}, against {values[rival]:.4g} for {names[rival]}"
+    against = f"{_figure(value)}, against {_figure(values[rival])} for {names[rival]}"
     return f"{name} has the highest {measure}: {against}"
 
 
-def _overhear(controller: Any, observation: Any, explore: bool) -> tuple[Appraisal, Any]:
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}"
+
+
+def overhear(controller: Any, observation: Any, explore: bool) -> tuple[Appraisal, Any]:
     """Return how the controller weighs its choice and, if it is safe to ask, what it chooses."""
     heard: list[Appraisal] = [(None, "the controller's own rule chose it")]
     if not compiles(controller):  # Ordinary code may do anything in `act`.
         appraise = _appraiser(controller)
-        return appraise(observation, explore) if appraise else heard[0], None
+        return _copied(*appraise(observation, explore)) if appraise else heard[0], None
     # What is learned or logged may be large, and acting does not change it.
     shared = {id(array) for _, array, role in arrays_in(controller) if role is not Role.MEMORY}
     rng = np.random.default_rng(0)
@@ -116,8 +134,7 @@ class _Overheard:
         def choose(*args: Any) -> Any:
             appraise = _appraiser(self._part)
             assert appraise
-            values, words = appraise(*args)
-            appraisal = None if values is None else list(values), words
+            appraisal = _copied(*appraise(*args))
             choice = member(*args)
             self._heard.append(appraisal)  # Last, so that the outermost part has the last word.
             return choice
@@ -125,16 +142,20 @@ class _Overheard:
         return choose
 
 
-def _appraiser(thing: Any) -> Callable[..., Appraisal] | None:
+def _copied(values: Any, words: str) -> Appraisal:
+    return None if values is None else tuple(map(float, values)), words
+
+
+def _appraiser(thing: Any) -> Appraiser | None:
     built_in = _BUILT_IN.get(type(thing))
     return getattr(thing, "appraise", built_in and partial(built_in, thing))
 
 
-def _exploration(exploration: Exploration, values: Floats, explore: bool) -> Appraisal:
+def _exploration(exploration: Exploration, values: Floats, explore: bool) -> tuple[Floats, str]:
     return values, "value"
 
 
-def _boxes(boxes: Boxes, box: int, explore: bool) -> Appraisal:
+def _boxes(boxes: Boxes, box: int, explore: bool) -> tuple[list[float], str]:
     biased = explore or not boxes.exploits
     return [boxes.merit(box, action, biased) for action in range(len(boxes.merits))], "merit"
 
@@ -149,7 +170,7 @@ def _hand_coded(robot: HandCoded, observation: Any, explore: bool) -> Appraisal:
     return None, "it steers for a narrow echo, and away from a wide one"
 
 
-_BUILT_IN: dict[type, Callable[..., Appraisal]] = {
+_BUILT_IN: dict[type, Appraiser] = {
     Exploration: _exploration,
     Boxes: _boxes,
     HandCoded: _hand_coded,

@@ -9,6 +9,7 @@ from trundle.controllers.insight import insight
 from trundle.robot.arrays import Floats, Ints, arrays_in
 
 if TYPE_CHECKING:
+    from trundle.launch.config.config import Config
     from trundle.launch.wiring.agent import Agent
 
 COUNTERS = ("updates", "usage", "tries")  # Of a table of values, of BOXES and of a model.
@@ -16,6 +17,11 @@ COUNTERS = ("updates", "usage", "tries")  # Of a table of values, of BOXES and o
 
 def array_named(agent: "Agent", *names: str) -> Floats | None:
     return next((array for name, array, _ in arrays_in(agent.controller) if name in names), None)
+
+
+def behaviours_followed(config: "Config", agent: "Agent") -> Sequence[str]:
+    """A controller that goes by the raw readings is steered by none of the task's behaviours."""
+    return agent.problem.behaviours if config.controller.maker.uses_states else ()
 
 
 def lessons(agent: "Agent") -> Floats | None:

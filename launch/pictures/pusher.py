@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from trundle.controllers.learning.actor_critic import ActorCritic
 from trundle.launch.pictures.palette import (
     AMBER,
     BLUE,
@@ -17,6 +18,7 @@ from trundle.launch.pictures.palette import (
 )
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.pictures.pusher_learned import draw_values, gaps
+from trundle.launch.pictures.pusher_network import draw_first_moves
 from trundle.launch.pictures.sketch import Label, Shape, Sketch, arc, moved, rectangle
 from trundle.robot.pusher import Body, Reading
 from trundle.sim.room import Room
@@ -35,7 +37,10 @@ class PusherPictures(Pictures):
         return _alone(self.rig.body, reading)
 
     def draw_learned(self, figure: "Figure", agent: "Agent") -> None:
-        draw_values(figure, agent, self.rig.body)
+        if isinstance(agent.controller, ActorCritic):
+            draw_first_moves(figure, agent, self.rig.body, self.rig.world)
+        else:
+            draw_values(figure, agent, self.rig.body)
 
     def unvisited(self, agent: "Agent") -> tuple[Sequence[str], int] | None:
         return gaps(agent, self.rig.body)

@@ -56,3 +56,24 @@ def moved(shapes: Sequence[Shape], x: float, y: float, angle_rad: float) -> list
         Shape([(x + u * cos - v * sin, y + u * sin + v * cos) for u, v in points], ink, alpha, wide)
         for points, ink, alpha, wide in shapes
     ]
+
+
+def in_pixels(sketch: Sketch, longer_side_px: int) -> Sketch:
+    """Return the sketch in whole pixels, with its top left corner at the origin and y downwards."""
+    left, bottom, right, top = sketch.bounds
+    scale = longer_side_px / max(right - left, top - bottom)
+
+    def placed(points: Sequence[Point]) -> list[Point]:
+        return [(round((x - left) * scale), round((top - y) * scale)) for x, y in points]
+
+    def size(length: float) -> int:
+        return max(1, round(length * scale)) if length else 0
+
+    return Sketch(
+        (0, 0, *placed([(right, bottom)])[0]),
+        [
+            Shape(placed(points), ink, alpha, size(wide))
+            for points, ink, alpha, wide in sketch.shapes
+        ],
+        [Label(placed([at])[0], text, size(high), ink) for at, text, high, ink in sketch.labels],
+    )

@@ -11,14 +11,14 @@ from trundle.launch.loop.job import Job
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.perform import perform
 from trundle.launch.loop.tally import Goal, columns
+from trundle.launch.reports.reference_scores import SEED, scores_in
 from trundle.launch.reports.result import Estimate, Result, outcomes_of
 from trundle.launch.reports.rollout import stage
 from trundle.launch.storage.files import write_atomically
 
 CPU_S = {"hand-coded": 0.3, "heuristic": 0.2, "random": 0.25}  # For each that the rig has.
-ONE_TRIAL_CPU_S = 1.5  # Where that is too little for any, as for a helicopter's flight.
 LEAST_TRIALS = 5  # For a standard error that is worth showing.
-SEED = 0
+ROUGH_BELOW_TRIALS = 20
 FILE = "baselines.json"
 
 
@@ -26,15 +26,24 @@ class Baseline(NamedTuple):
     name: str
     score: Estimate | None  # None if no trial ended in time.
     trials: int | None  # None if it is exact.
+    beforehand: bool = False  # It is one of the reference scores.
+
+    @property
+    def rough(self) -> bool:
+        return self.trials is not None and self.trials < ROUGH_BELOW_TRIALS
 
 
 def measure(config: Config, trials: int | None) -> list[Baseline]:
-    """Score `trials` trials of each or, without compiling, as many as fit in a moment."""
-    rig, found = config.rig, []
+    """Score `trials` trials of each. Otherwise look them up, or score what fits in a moment."""
+    rig, found, unit = config.rig, [], config.rig.outcomes[0].unit
+    known = {} if trials else scores_in(config)
     if (best := rig.exact_scores().get("best_score")) is not None:
-        found.append(Baseline("exact optimum", Estimate(best, None, rig.outcomes[0].unit), None))
+        found.append(Baseline("exact optimum", Estimate(best, None, unit), None))
     for name, cpu_s in CPU_S.items():
-        if recipe := rig.controllers.get(name):
+        if score := known.get(name):
+            estimate = Estimate(score.mean, score.standard_error, unit)
+            found.append(Baseline(name, estimate, score.trials, beforehand=True))
+        elif recipe := rig.controllers.get(name):
             theirs = replace(config, controller=Chosen(name, recipe, recipe.settings()))
             found.append(_thorough(theirs, trials) if trials else _quick(theirs, cpu_s))
     return found
@@ -55,8 +64,6 @@ def saved_baselines(folder: Path) -> list[Baseline] | None:
 def _quick(config: Config, cpu_s: float) -> Baseline:
     rig = config.rig
     counts = stage(config, SEED).play(rig.scored_trials, cpu_s)
-    if not counts.trials():
-        counts = stage(config, SEED).play(1, ONE_TRIAL_CPU_S)
     outcomes = outcomes_of(rig.outcomes, columns(counts, rig.measures), last_cut_short=False)
     score = outcomes.get("score")
     if score and not (score.standard_error and counts.trials() >= LEAST_TRIALS):

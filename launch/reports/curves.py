@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from trundle.launch.pictures.palette import FLOOR, GREY, INK
+from trundle.launch.pictures.scales import needs_log_scale
 from trundle.launch.reports.baselines import Baseline
 from trundle.launch.reports.groups import Group
 from trundle.launch.reports.saved import SavedRun
@@ -33,17 +34,14 @@ def draw_curve(
         _draw_group(axes, group, score, named=len(groups) <= MOST_NAMED)
     if score.name == "score" and any(group.score(score.unit) for group in groups):
         axes.plot([], [], "D", color=GREY, label="score, without\nexploring")
-    for name, estimate, _ in baselines:
-        if estimate and score.name == "score":
-            mean, error, _ = estimate
-            axes.axhline(mean, color=INK, linestyle=DASHES.get(name, "--"), linewidth=1, label=name)
-            if error:
-                axes.axhspan(mean - error, mean + error, color=GREY, alpha=0.15, linewidth=0)
+    for baseline in baselines if score.name == "score" else ():
+        _draw_baseline(axes, baseline)
     low, high = axes.dataLim.intervaly
-    if 0 < 100 * low < high and score.per == "trials":
+    wide = needs_log_scale(low, high, score.per)
+    if wide and low > 0:
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter("{x:,g}")
-    elif low < 100 * high < 0:  # Costs, of which a crash's would flatten all others.
+    elif wide:
         axes.set_yscale("symlog", linthresh=-high / 10)
         axes.set_ylim(2 * low, high / 2)
         axes.yaxis.set_major_formatter(EngFormatter())
@@ -77,6 +75,18 @@ def _running_sums(run: SavedRun, score: Outcome) -> tuple[Floats, Floats]:
     if ran_out and score.per == "trials" and len(counts) > 1:  # Its last trial was cut short.
         counts, totals = counts[:-1], totals[:-1]
     return np.append(0, counts.cumsum()), np.append(0, totals.cumsum())
+
+
+def _draw_baseline(axes: Axes, baseline: Baseline) -> None:
+    """Leave out a rough one that has no error to show, since a bare line would look exact."""
+    name, score, trials, _ = baseline
+    if not score or (baseline.rough and not score.standard_error):
+        return
+    mean, error, _ = score
+    label = name + f",\nfrom only {trials} trials" * baseline.rough
+    axes.axhline(mean, color=INK, linestyle=DASHES.get(name, "--"), linewidth=1, label=label)
+    if error:
+        axes.axhspan(mean - error, mean + error, color=GREY, alpha=0.15, linewidth=0)
 
 
 def _draw_group(axes: Axes, group: Group, score: Outcome, named: bool) -> None:

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from trundle.controllers import Ending
-from trundle.controllers.insight import insight
+from trundle.controllers.insight import explained, overhear
+from trundle.launch.pictures.knowledge import behaviours_followed
 from trundle.launch.pictures.sketch import Sketch
 from trundle.launch.reports.rollout import Enough, Stage
 from trundle.launch.rigs.rig import Rig
@@ -38,28 +39,43 @@ def frames_wanted(rig: Rig) -> int:
 def film(stage: Stage, decisions: int, cpu_s: float) -> list[Frame]:
     """Film a frozen controller, trial after trial. A rig without a sketch gives no frames."""
     camera = _Camera(stage, decisions)
-    stage._replace(agent=stage.agent._replace(controller=camera)).play(decisions, cpu_s)
+    Stage(stage.config, camera, stage.agent._replace(controller=camera)).play(decisions, cpu_s)
     return camera.frames
 
 
 class _Camera:
-    """Stands in for the controller, and takes a frame of each decision and each ending."""
+    """Stands in for the controller and the world, to film each decision and each ending."""
 
     def __init__(self, stage: Stage, decisions: int) -> None:
         self.frames: list[Frame] = []
         self._rig, self._world, self._agent = stage.config.rig, stage.world, stage.agent
         self._pictures = self._rig.pictures(self._rig)
+        self._behaviours = behaviours_followed(stage.config, stage.agent)
         self._decisions_left = decisions
         self._trial, self._step = 1, 0
+        self._reading: Any = None  # To sense it again would take as long as the step did.
+
+    def reset(self) -> Any:
+        self._reading = self._world.reset()
+        return self._reading
+
+    def step(self, action: Any) -> Any:
+        self._reading = self._world.step(action)
+        return self._reading
+
+    def read(self) -> Any:
+        return self._reading
+
+    def measures(self) -> tuple[float, ...]:
+        return self._world.measures()
 
     def act(self, observation: Any, explore: bool) -> Any:
         if not self._decisions_left:
             raise Enough
-        (_, controller, problem), names = self._agent, self._rig.actions
-        frame, seen = self._frame(), insight(controller, observation, problem, names)
+        controller = self._agent.controller
+        frame, (appraisal, _) = self._frame(), overhear(controller, observation, False)
         action = controller.act(observation, explore)
-        if seen.values and seen.action != action:  # It broke a tie.
-            seen = insight(controller, observation, problem, names, chosen=action)
+        seen = explained(appraisal, observation, self._behaviours, self._rig.actions, action)
         named = self._rig.action_name(action)
         self.frames.append(Frame(*frame[:2], seen.behaviour, named, seen.reason, seen.values))
         self._decisions_left -= 1
@@ -76,11 +92,11 @@ class _Camera:
 
     def _frame(self) -> Frame:
         rig, world = self._rig, self._world
-        sketch = self._pictures.sketch(world.read(), rig.truth(world))
+        sketch = self._pictures.sketch(self._reading, rig.truth(world))
         if sketch is None:
             raise Enough
         status, column = f"trial {self._trial}, step {self._step}", rig.outcomes[0].column
         measured = dict(zip(rig.measures, world.measures(), strict=False))  # Without any marks.
-        if column in measured:
+        if column in measured and rig.outcomes[0].per == "steps":  # It mounts up in a trial.
             status += f", {column} = {measured[column]:.2f}"
         return Frame(sketch, status)

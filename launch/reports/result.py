@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trundle.launch.guard.account import Account
+from trundle.launch.guard.terms import FROZEN
 from trundle.launch.rigs.rig import Outcome
 from trundle.launch.storage.policy import Policy
 from trundle.robot.arrays import Floats
@@ -21,6 +22,8 @@ class Estimate(NamedTuple):
 
     def __str__(self) -> str:
         digits = 0 if abs(self.mean) >= 1000 else 3 if 0 < abs(self.mean) < 0.1 else 2
+        if digits == 2 and 0 < (self.standard_error or 0) < 0.005:  # Or 0.997 would read as 1.00.
+            digits = 3
         error = "" if self.standard_error is None else f" ± {self.standard_error:.{digits}f}"
         return f"{self.mean:z.{digits}f}{error} {self.unit}"
 
@@ -75,6 +78,14 @@ def estimate(totals: Floats, counts: Floats, unit: str) -> Estimate:
         return Estimate(mean, None, unit)
     variance = np.sum((totals - mean * counts) ** 2) / (samples * (samples - 1))
     return Estimate(mean, float(math.sqrt(variance) / counts.mean()), unit)
+
+
+def learners_own(history: Mapping[str, Floats]) -> Mapping[str, Floats]:
+    """Leave out the trials that the guard's frozen policies drove."""
+    if not history.keys() >= set(FROZEN):
+        return history
+    own = sum(history[name] for name in FROZEN) < history["trials"]
+    return {name: column[own] for name, column in history.items()}
 
 
 def outcomes_of(

@@ -1,5 +1,6 @@
 """Runs a frozen controller in the fast model as plain Python, so that a report compiles nothing."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 
 from trundle.launch.config.config import Config
 from trundle.launch.loop.loop import Loop
-from trundle.launch.loop.tally import Goal, Tally, tally
+from trundle.launch.loop.tally import UNLIMITED, Goal, Tally, tally
 from trundle.launch.storage.policy import Policy
 from trundle.launch.wiring.agent import Agent, build_agent
 from trundle.launch.wiring.streams import streams
@@ -27,8 +28,8 @@ class Stage(NamedTuple):
     world: World[Any]
     agent: Agent
 
-    def play(self, trials: int, cpu_s: float) -> Tally:
-        """Play until the trials are done or the time is spent. Only whole trials are tallied."""
+    def play(self, trials: int, cpu_s: float = math.inf, steps: int = UNLIMITED) -> Tally:
+        """Play until the trials, the time or the steps run out. Only whole trials are tallied."""
         counts = tally(len(self.config.rig.measures), rows=2 * trials)
         task, controller, _ = self.agent
         watcher = _Timekeeper(stopwatch(cpu_s))
@@ -36,7 +37,7 @@ class Stage(NamedTuple):
         trial_steps = self.config.train.trial_steps
         loop = Loop(self.world, task, controller, watcher, counts, False, trial_steps, examiner)
         with suppress(Enough):
-            loop.run(Goal(trials=trials))
+            loop.run(Goal(steps, trials))
         return counts
 
 

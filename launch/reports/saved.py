@@ -10,8 +10,8 @@ from pydantic import BaseModel, ValidationError
 
 from trundle.launch.config import tables
 from trundle.launch.guard.account import Account
-from trundle.launch.guard.terms import FROZEN
 from trundle.launch.loop.tally import columns, tally
+from trundle.launch.reports.result import learners_own
 from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.checkpoint import LATEST, PREVIOUS, Checkpoint, load_checkpoint
@@ -81,7 +81,7 @@ def read_run(folder: Path, rig: Rig | type[Rig], say: Callable[[str], None]) -> 
     if os.path.isfile(folder / run_folder.TRIALS):
         history = _trials(folder / run_folder.TRIALS, rig)
     trained = _has_checkpoint(folder) or os.path.isfile(folder / run_folder.POLICY)
-    return SavedRun(folder, launch_of(folder), summary, _thinned(_learners_own(history)), trained)
+    return SavedRun(folder, launch_of(folder), summary, _thinned(learners_own(history)), trained)
 
 
 def _has_checkpoint(folder: Path) -> bool:
@@ -114,13 +114,6 @@ def _damaged(path: Path) -> InputError:
         f"{path} is unreadable, or not as Trundle wrote it. "
         "Copy it again, or move it away to report without it."
     )
-
-
-def _learners_own(history: Mapping[str, Floats]) -> Mapping[str, Floats]:
-    if not history.keys() >= set(FROZEN):
-        return history
-    own = sum(history[name] for name in FROZEN) < history["trials"]
-    return {name: column[own] for name, column in history.items()}
 
 
 def _thinned(history: Mapping[str, Floats]) -> dict[str, Floats]:

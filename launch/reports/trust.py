@@ -1,13 +1,12 @@
 """Reads a run's settings without importing code that only the run folder vouches for."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.rigs import find_rig
-from trundle.launch.config.tables import GYM
+from trundle.launch.config.vouching import code_in, code_in_launch
 from trundle.launch.reports.saved import launch_of
 from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage import run_folder
@@ -24,27 +23,17 @@ class Setting(NamedTuple):
 
 def setting_of(folder: Path, trust: bool) -> Setting:
     table, path = launch_of(folder), folder / run_folder.LAUNCH
-    rig_name = str(table.pop("rig", ""))
-    if not trust and ":" in rig_name.removeprefix(GYM):
+    rig_name, named = str(table.get("rig", "")), [] if trust else code_in_launch(table)
+    if rig_name in named:
         raise InputError(
             f"{folder} needs the rig {rig_name}, and a run folder alone never imports code. "
             "If you trust that code, add --trust."
         )
-    named = [] if trust else list(_code_in(table))
     if not named:
         config = configure(Launch(path))
         return Setting(config.rig, config, [])
     _, kind = find_rig(rig_name, folder, ())
-    if named != list(_code_in(table.get("controller"))):
+    if named != list(code_in(table.get("controller"))):
         return Setting(kind, None, named)
     config = configure(Launch(path, controller=next(iter(kind.controllers))))
     return Setting(config.rig, config, named)
-
-
-def _code_in(value: object) -> Iterator[str]:
-    """Yield each text that might be module:Class, wherever in the settings it stands."""
-    if isinstance(value, str) and ":" in value:
-        yield value
-    elif isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _code_in(member)

@@ -3,12 +3,12 @@
 import math
 import time
 from copy import deepcopy
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from trundle.controllers.insight import Appraisal, insight
+from trundle.controllers.insight import Appraisal, explained, overhear
+from trundle.launch.pictures.knowledge import behaviours_followed
 from trundle.launch.view.messages import Bar, Moment
 from trundle.launch.view.subject import Subject
 from trundle.robot.arrays import Role, arrays_in
@@ -75,10 +75,12 @@ class Camera:
 
     def explained(self, shot: Shot, chosen: Any) -> Moment:
         """In real time, call this while the robot moves, before the step is learned from."""
-        rig, problem = self._rig, self._subject.agent.problem
+        rig, behaviours = (
+            self._rig,
+            behaviours_followed(self._subject.job.config, self._subject.agent),
+        )
         appraisal = shot.appraisal or self._appraise(shot)
-        as_it_was = SimpleNamespace(appraise=lambda *_: appraisal)
-        seen = insight(as_it_was, shot.observation, problem, rig.actions, chosen=chosen)
+        seen = explained(appraisal, shot.observation, behaviours, rig.actions, chosen)
         values = seen.values or ()
         best = sorted(range(len(values)), key=lambda n: (n != seen.action, -values[n]))[:MOST_BARS]
         driver = f" [{shot.driver}]" if shot.driver else ""
@@ -97,13 +99,13 @@ class Camera:
     def _appraise(self, shot: Shot) -> Appraisal:
         if self._slow_in_a_row >= SLOW_IN_A_ROW:
             return TOO_SLOW
-        twin, problem = self._twin_of(shot), self._subject.agent.problem
+        twin = self._twin_of(shot)
         explore = self._subject.job.learning and twin is self._learner
         started_s = time.thread_time()
-        seen = insight(twin.controller, shot.observation, problem, self._rig.actions, explore)
+        appraisal, _ = overhear(twin.controller, shot.observation, explore)
         slow = time.thread_time() - started_s > self._slow_s  # It holds the interpreter's lock.
         self._slow_in_a_row = self._slow_in_a_row + 1 if slow else 0
-        return seen.values, seen.reason if seen.values is None else seen.measure
+        return appraisal
 
 
 class _Twin:

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from trundle.launch.guard.terms import FROZEN
 from trundle.launch.loop.job import Job
 from trundle.launch.loop.tally import Tally, columns
-from trundle.launch.reports.result import outcomes_of
+from trundle.launch.reports.result import learners_own, outcomes_of
 from trundle.launch.view.messages import Curve
 from trundle.launch.wiring.agent import Agent
 from trundle.launch.wiring.backends import Connection
@@ -40,10 +39,10 @@ class Subject(NamedTuple):
         """Return the mean outcome in bins of finished trials, but for the guard's checks."""
         rig, history = self.job.config.rig, columns(self.tally, self.job.columns())
         outcome = (self.job.learning and rig.pictures.progress) or rig.outcomes[0]
-        own = sum(history.get(driver, 0) for driver in FROZEN) < history["trials"]
-        if outcome.per == "trials" and self.tally.cut_short():
-            own[-1:] = False  # It would look like a failure.
-        counts, totals = history[outcome.per][own], history[outcome.column][own]
+        if outcome.per == "trials" and self.tally.cut_short():  # It would look like a failure.
+            history = {name: column[:-1] for name, column in history.items()}
+        own = learners_own(history)
+        counts, totals = own[outcome.per], own[outcome.column]
         starts = np.unique(np.linspace(0, len(counts), MOST_POINTS + 1).astype(int))[:-1]
         counts, totals = np.add.reduceat(counts, starts), np.add.reduceat(totals, starts)
         points = np.column_stack([counts.cumsum(), outcome.scale * totals / counts])

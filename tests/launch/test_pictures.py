@@ -1,6 +1,7 @@
 """Sketches put things where they are, and pictures show what was learned."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from trundle.launch import Launch
 from trundle.launch.config.config import configure
 from trundle.launch.pictures import palette
 from trundle.launch.pictures.knowledge import array_named
+from trundle.launch.pictures.pusher_network import first_moves
 from trundle.launch.pictures.raster import raster
 from trundle.launch.pictures.sketch import Shape, Sketch, rectangle
 from trundle.launch.pictures.stumpy_learned import cycling
@@ -93,3 +95,19 @@ def test_the_pushers_values_are_drawn_under_their_gate_and_behaviour():
     missed, states = pictures.unvisited(agent)
     assert len(missed) == states - 1 == 4 * 3**8 - 1
     assert list(missed[:2]) == ["touching nothing", "touching nothing, NEAR 105° left"]
+
+
+def test_a_box_on_the_left_of_the_networks_map_is_on_the_robots_left():
+    def towards_the_nearer_side(observation, explore):
+        left_m, right_m = (
+            min(observation.reading.ranges_m[:4]),
+            min(observation.reading.ranges_m[4:]),
+        )
+        return [-1.2, -left_m, -right_m, -9, -9], "value"
+
+    pictures, agent = built("pusher", "actor-critic")
+    steering = SimpleNamespace(appraise=towards_the_nearer_side, end_trial=lambda ending: None)
+    rig, agent = pictures.rig, agent._replace(controller=steering)
+    behind, beside, _ = first_moves(agent, rig.body, rig.world, [-0.8, 0, 0.8])
+    np.testing.assert_equal(beside, [pusher.Move.LEFT_22, np.nan, pusher.Move.RIGHT_22])
+    assert behind[1] == pusher.Move.FORWARD

@@ -11,7 +11,8 @@ import pytest
 
 from trundle.drivers.mock.stumpy import MockStumpy
 from trundle.launch import Launch, report, run, train
-from trundle.launch.reports import baselines, charts, reels
+from trundle.launch.config.config import configure
+from trundle.launch.reports import baselines, charts, reels, reference_scores
 from trundle.launch.reports.curves import curves
 from trundle.launch.reports.saved import read_run
 from trundle.launch.rigs.stumpy import StumpyRig
@@ -98,7 +99,7 @@ def test_a_page_plays_in_a_browser():
 
 
 def test_a_report_compiles_nothing(monkeypatch, capsys):
-    folder = trained("pusher", steps=3)
+    folder = trained(Launch("pusher", controller="q", settings={"world.boxes": 2}), steps=3)
     monkeypatch.setattr(kernel.numba.config, "DISABLE_JIT", False)
     monkeypatch.setattr(kernel, "_compile", lambda *args: pytest.fail("it compiled"))
     monkeypatch.setattr(baselines, "CPU_S", {"hand-coded": 0.001})
@@ -106,6 +107,26 @@ def test_a_report_compiles_nothing(monkeypatch, capsys):
     assert "replay" in sections(page)
     assert "too slow to measure" in page
     assert not capsys.readouterr().err
+
+
+@pytest.mark.parametrize("reference", reference_scores.references(), ids=lambda one: one.launch)
+def test_the_reference_scores_are_of_todays_worlds_and_baselines(reference):
+    for controller, score in reference.scores.items():
+        replayed = reference_scores.opening(reference.config(controller))
+        assert replayed == pytest.approx(score.opening, abs=1e-4), "run benchmarks/baselines.py"
+
+
+@pytest.mark.parametrize(
+    ("settings", "known"),
+    [
+        ({"controller.name": "q", "train.steps": 5}, True),
+        ({"world.boxes": 2}, False),
+        ({"robot.step_m": 0.1}, False),
+        ({"train.trial_steps": 50}, False),
+    ],
+)
+def test_a_reference_score_serves_only_where_it_was_measured(settings, known):
+    assert bool(reference_scores.scores_in(configure(Launch("pusher", settings=settings)))) == known
 
 
 def test_the_curve_is_exact_over_merged_rows_and_an_ended_seed_keeps_its_value():
@@ -191,6 +212,7 @@ def test_a_users_class_is_imported_only_on_trust_and_its_words_stay_text(trundle
         ('rig = "stumpy"', 'rig = "marker:Rig"', 2),
         ('rig = "stumpy"', 'rig = "gym:marker:Env-v0"', 2),
         ('name = "stumpy"', 'name = "marker:Task"', 0),
+        ('name = "q"', 'name = "gym:Mine"', 0),
     ],
 )
 def test_no_other_name_in_a_run_folder_is_imported(trundle, old, new, status):
@@ -200,6 +222,8 @@ def test_no_other_name_in_a_run_folder_is_imported(trundle, old, new, status):
     done = trundle("report", path.parent)
     assert done.returncode == status
     assert "--trust" in (done.stderr or text_of(done.stdout.strip()))
+    done = trundle("train", "stumpy", "--resume", path.parent, "--steps", 1)
+    assert (done.returncode, "never imports code" in done.stderr) == (2, True)
     assert not Path("imported").exists()
 
 

@@ -130,7 +130,7 @@ def test_a_controller_with_a_memory_is_explained_alike_in_real_time(page, moment
         seen.append([moment._replace(health="") for moment in moments])
         moments.clear()
     assert seen[0] == seen[1]
-    assert all(moment.behaviour for moment in seen[0][:-1])
+    assert all(moment.bars and not moment.behaviour for moment in seen[0][:-1])
 
 
 def test_slow_values_are_given_up_in_real_time(page, moments, monkeypatch):

@@ -3,15 +3,18 @@
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 
 import viser
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from trundle.launch.pictures import palette
+from trundle.launch.pictures.sketch import in_pixels
 from trundle.launch.view.messages import SPEEDING_UP, SPEEDS, Request, Snapshot
-from trundle.launch.view.server.plots import bar_shares, chart, in_pixels
+from trundle.launch.view.server.plots import bar_shares, chart
 
 PANEL_PX = 400
+SKETCH_PX = 2000  # Across its longer side. Browsers set text badly in small units.
 LAST_WORD_S = 0.2  # viser does not tell when its messages have gone out.
 
 
@@ -21,8 +24,9 @@ class Page:
         environment = Environment(
             loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
         )
+        placed = partial(in_pixels, longer_side_px=SKETCH_PX)
         environment.globals.update(
-            palette=palette, bar_shares=bar_shares, chart=chart, in_pixels=in_pixels
+            palette=palette, bar_shares=bar_shares, chart=chart, in_pixels=placed
         )
         self._template = environment.get_template("page.html")
 

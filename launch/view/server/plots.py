@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from trundle.launch.pictures.sketch import Point, Sketch
+from trundle.launch.pictures.scales import needs_log_scale
+from trundle.launch.pictures.sketch import Point
 from trundle.launch.view.messages import Bar, Curve
 
-PIXELS = 1000  # Across a sketch's longer side. Browsers set text badly in smaller units.
 LEAST_SHARE = 0.04
 
 
@@ -17,27 +17,6 @@ class Chart(NamedTuple):
     high: float
     end: float
     logarithmic: bool
-
-
-def in_pixels(sketch: Sketch) -> Sketch:
-    """Return the sketch with its top left corner at the origin, and y downwards."""
-    left, bottom, right, top = sketch.bounds
-    scale = PIXELS / max(right - left, top - bottom)
-
-    def placed(point: Point) -> Point:
-        return round((point[0] - left) * scale, 1), round((top - point[1]) * scale, 1)
-
-    return Sketch(
-        (0, 0, *placed((right, bottom))),
-        [
-            shape._replace(points=list(map(placed, shape.points)), width=shape.width * scale)
-            for shape in sketch.shapes
-        ],
-        [
-            label._replace(centre=placed(label.centre), height=label.height * scale)
-            for label in sketch.labels
-        ],
-    )
 
 
 def bar_shares(bars: Sequence[Bar]) -> list[float]:
@@ -58,13 +37,17 @@ def chart(curves: Sequence[Curve]) -> Chart | None:
         return None
     counts, means = zip(*points, strict=True)
     low, high, end = min(means), max(means), max(counts)
-    logarithmic = 0 < 100 * low < high and curves[-1].per == "trials"
-    scaled = math.log if logarithmic else float
+    logarithmic = needs_log_scale(low, high, curves[-1].per)
+    scaled = _signed_log if logarithmic else float
     lines = [
         [(x / end, 1 - _share(scaled(y), scaled(low), scaled(high))) for x, y in curve.points]
         for curve in curves
     ]
     return Chart(lines, low, high, end, logarithmic)
+
+
+def _signed_log(value: float) -> float:
+    return math.log(value) if value > 0 else -math.log(-value)
 
 
 def _share(value: float, low: float, high: float) -> float:
