@@ -13,7 +13,8 @@ from pydantic import Field
 
 from trundle.controllers.contract import Ending, Problem, Recipe, Transition
 from trundle.controllers.devilstick.regression import NEIGHBOURS, Memory
-from trundle.controllers.devilstick.set_point import regulator, shifted
+from trundle.controllers.devilstick.set_point import shifted
+from trundle.controllers.learning.regulator import lqr_gains
 from trundle.robot.arrays import Floats, Learned, LearnedInts, constant
 from trundle.robot.controls import saturated
 from trundle.robot.devilstick import CONTROLS, Arrival, Hit, Reading
@@ -110,8 +111,10 @@ class Juggler(NamedTuple):
         model = shifted(Memory(inputs, outputs, trust, self.bandwidth), home, self.most_doubt)
         self.set_point[:STATES] = model.query[:STATES] * ARRIVAL_UNITS
         self.set_point[STATES:] = np.exp(model.query[STATES:] * LOG_UNIT)
+        a, b = np.hsplit(model.slopes, [STATES])
         with suppress(ValueError):  # A model that nothing could hold leaves the gains as they were.
-            self.feedback[:] = regulator(model, self.effort_cost) * LOG_UNIT / ARRIVAL_UNITS
+            gains = lqr_gains(a, b, np.ones(STATES), self.effort_cost)
+            self.feedback[:] = gains * LOG_UNIT / ARRIVAL_UNITS
 
 
 def _build(problem: Problem, rng: np.random.Generator, settings: JugglerSettings) -> Juggler:

@@ -1,4 +1,4 @@
-"""Finds a set point in a memory of steps, and the regulator that holds it. All is plain Python.
+"""Finds a set point in a memory of steps, in plain Python.
 
 A step's input is a state and then a command, and its output is the next state. Each is in units
 whose differences count alike.
@@ -39,14 +39,3 @@ def _shift(model: LocalModel, home: Floats) -> Floats:
     damping = DAMPING**2 * np.eye(len(model.query))
     shift: Floats = np.linalg.solve(slopes.T @ slopes + damping, slopes.T @ wanted)
     return shift * LONGEST_SHIFT / max(LONGEST_SHIFT, float(np.linalg.norm(shift)))
-
-
-def regulator(model: LocalModel, effort_cost: float) -> Floats:
-    """Return the LQR gains, by command and state. Raises ValueError if none could hold it."""
-    from scipy.linalg import solve_discrete_are
-
-    a, b = np.hsplit(model.slopes, [len(model.prediction)])
-    effort = effort_cost * np.eye(b.shape[1])
-    cost_to_go = solve_discrete_are(a, b, np.eye(len(a)), effort)
-    gains: Floats = np.linalg.solve(effort + b.T @ cost_to_go @ b, b.T @ cost_to_go @ a)
-    return gains

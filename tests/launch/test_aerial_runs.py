@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 from trundle.controllers.devilstick.regression import Memory
-from trundle.controllers.devilstick.set_point import regulator, shifted
+from trundle.controllers.devilstick.set_point import shifted
 from trundle.controllers.helicopter.simulator import logged, unfitted
+from trundle.controllers.learning.regulator import lqr_gains
 from trundle.launch import Launch, run, train
 from trundle.launch.config.config import configure
 from trundle.launch.reports.reels import film
@@ -121,7 +122,12 @@ def test_the_set_point_of_an_unstable_plant_repeats_and_is_held(seed):
     memory = Memory(inputs, inputs @ [[a], [b]] + c, np.ones(100), 1.0)
     model = shifted(memory, np.zeros(1), most_doubt=10)
     assert model.query == pytest.approx([0, -c / b], abs=0.01)
-    assert abs(a - b * regulator(model, 0.3).item()) < 1
+    assert abs(a - b * lqr_gains(*np.hsplit(model.slopes, 2), np.ones(1), 0.3).item()) < 1
+
+
+def test_the_regulator_of_an_integrator_has_the_golden_gain():
+    one = np.ones((1, 1))  # P = 1 + P / (1 + P), and K = P / (1 + P).
+    assert lqr_gains(one, one, np.ones(1), 1).item() == pytest.approx((5**0.5 - 1) / 2)
 
 
 def test_the_set_point_shifts_no_further_than_the_memory_vouches_for():
