@@ -57,7 +57,7 @@ class MenacePictures(Pictures):
         axes.set_axis_off()
         figure.suptitle(
             "The beads in its first box, and in the twelve for its second move. "
-            "Moves that are alike share a colour."
+            "A blank square mirrors one with a number."
         )
 
     def unvisited(self, agent: "Agent") -> tuple[Sequence[str], int] | None:
@@ -91,5 +91,5 @@ def _draw_box(axes: "Axes", menace: Menace, box: int, middle: Point, scale: floa
                 axes.fill(*corners, color=PALE_BLUE, alpha=count / beads.sum(), linewidth=0)
             text = f"{count:.0f}" if count < 10_000 else f"{count / 1000:.0f}k"
             axes.text(x, y, text, size=7.5 * scale, **centred)
-    games = f"{menace.openings[box]:,.0f} games"
+    games = f"{menace.openings[box]:,.0f} game{'s' * bool(menace.openings[box] != 1)}"
     axes.text(middle[0], middle[1] - 1.5 * scale - 0.35, games, size=8, color=GREY, **centred)

@@ -70,6 +70,11 @@ def test_any_move_but_an_empty_square_resigns(move):
     assert (after(4, move).result, after(4, 0, move).result) == (NOUGHT, CROSS)
 
 
+def test_a_game_that_is_not_over_does_not_count_as_not_lost(uncompiled):
+    hurried = Launch("menace", controller="random", settings={"train.trial_steps": 2})
+    assert run(hurried, trials=5, out=None).score == 0
+
+
 def test_there_are_304_boxes_with_fewer_beads_for_each_turn():
     menace = agent().controller
     assert np.unique(menace.beads.max(axis=1), return_counts=True)[1].tolist() == [183, 108, 12, 1]

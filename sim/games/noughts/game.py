@@ -59,9 +59,10 @@ class Game(NamedTuple):
         return Reading(position, board, player, result, int(self.turn[ACTION]))
 
     def measures(self) -> tuple[float, float, float, float]:
-        """Return whether noughts have not lost, have won, have lost, and have resigned."""
-        lost, resigned = self.result() == CROSS, int(self.turn[RESIGNED]) == NOUGHT
-        return 1.0 - lost, 1.0 * (self.result() == NOUGHT), 1.0 * lost, 1.0 * resigned
+        """Return whether noughts have won or drawn, have won, have lost, and have resigned."""
+        result, resigned = self.result(), int(self.turn[RESIGNED]) == NOUGHT
+        won, drawn, lost = result == NOUGHT, result == DRAWN, result == CROSS
+        return 1.0 * (won or drawn), 1.0 * won, 1.0 * lost, 1.0 * resigned
 
     def result(self) -> int:
         if self.turn[RESIGNED] != EMPTY:
