@@ -80,6 +80,7 @@ def test_values_that_do_not_settle_are_refused(monkeypatch):
         "    . . . +1.0\n\n      .   # . \N{MINUS SIGN}1\n S . . .",
         "...+\n.#.-\nS...",
         "...+1\n.#.-1\ns...",
+        "...+ / .#.- / S.../",
         ". . . 1e0\n. # . -1\nS\N{NO-BREAK SPACE}. . .",
     ],
 )

@@ -54,8 +54,11 @@ def read_arrows(text: str, grid: list[Row]) -> Iterator[int | None]:
 
 
 def _rectangle(text: str) -> list[Row]:
-    """Split at spaces or tabs. In a grid without any, each number or character is a cell."""
-    lines = text.upper().replace("\N{MINUS SIGN}", "-").strip().splitlines()
+    """Split at spaces or tabs. In a grid without any, each number or character is a cell.
+
+    A slash ends a line too, for a command line cannot easily hold a line break.
+    """
+    lines = text.upper().replace("\N{MINUS SIGN}", "-").replace("/", "\n").strip().splitlines()
     typed = {number: line.strip() for number, line in enumerate(lines, 1) if line.strip()}
     if not typed:
         raise ValueError("it is empty. Type a line of cells for each row, such as: S . # +1")
