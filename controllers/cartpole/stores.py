@@ -40,6 +40,7 @@ class BalanceNetworkSettings(BalanceStoreSettings, NetworkSettings):
 class BalanceNeighboursSettings(BalanceStoreSettings, NeighboursSettings):
     gamma: float = Field(0.998, ge=0, lt=1)
     exploration: Strategy = "greedy"
+    mirror: bool = False  # With it, the frozen policy falls far sooner.
     alpha: float = Field(0.5, gt=0, le=1)
     examples: int = Field(500, ge=1, le=20_000)
     neighbours: int = Field(3, ge=1, le=100)
@@ -69,9 +70,10 @@ class BalanceClusteringSettings(BalanceStoreSettings, ClusteringSettings):
 
 
 class BalanceHierarchicalSettings(BalanceStoreSettings, HierarchicalSettings):
-    alpha: float = Field(0.4, gt=0, le=1)
-    k: float = Field(1500, ge=0.001)
-    levels: int = Field(12, ge=1, le=17)
+    gamma: float = Field(0.9999, ge=0, lt=1)
+    alpha: float = Field(0.6, gt=0, le=1)
+    k: float = Field(600, ge=0.001)
+    levels: int = Field(15, ge=1, le=17)
 
 
 def _build(

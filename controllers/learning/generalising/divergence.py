@@ -11,7 +11,7 @@ from trundle.robot.arrays import Ints, Scratch
 from trundle.robot.errors import InputError
 from trundle.robot.kernel import kernel, part
 
-SOUND, DIVERGED = 2, 100  # Times the greatest value that the rewards allow.
+SOUND, DIVERGED = 2, 10  # Times the greatest value that the rewards allow.
 PROBATION = 1000  # Updates in a row with sound values, after which the weights count as good.
 
 
