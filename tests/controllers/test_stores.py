@@ -139,17 +139,22 @@ def test_a_hierarchy_shares_an_update_by_the_levels_that_two_states_share():
     assert [store.values(state)[0] for state in range(4)] == [4, 3, 2, 1]
 
 
-def test_a_diverged_network_goes_back_to_weights_that_it_had_learned():
+@pytest.mark.parametrize("ruin", [np.nan, 1e3, 0], ids=["NaN", "huge", "dead"])
+def test_a_diverged_network_goes_back_to_weights_that_it_had_learned(ruin):
     rng = np.random.default_rng(0)
     learner = NetworkSettings(alpha=0.01).learner_in(space_of(CORNERS), 1, rng)
     store = learner.learner.store
-    for _ in range(1100):
-        learner.update(Step(0, 0, -1.0, 0, True))
-    store.network.weights[:] = np.nan
+
+    def fail(times):
+        for _ in range(times):
+            learner.update(Step(0, 0, -1.0, 0, True))
+
+    fail(1100)
+    store.network.weights[:] = ruin
+    store.adam.mean_gradient[:] = store.gradient[:] = 0
     with pytest.raises(InputError, match="diverged"):
-        learner.update(Step(0, 0, -1.0, 0, True))
-    for _ in range(20):  # No NaN is left in the batch or in Adam.
-        learner.update(Step(0, 0, -1.0, 0, True))
+        fail(1000)
+    fail(20)  # No NaN is left in the batch or in Adam.
     assert store.values(0)[0] == pytest.approx(-1, abs=0.05)
 
 

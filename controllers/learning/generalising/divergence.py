@@ -20,15 +20,18 @@ class Watched(NamedTuple):
     """No true value lies outside what the rewards so far could add up to.
 
     Targets are held to that range, so that overestimates cannot feed on themselves. Outputs far
-    beyond it show divergence, long before anything overflows.
+    beyond it show divergence, long before anything overflows. So does a last hidden layer that has
+    fallen silent: steps that are far too long kill rectified units, and then nothing is learned.
     """
 
     learner: Learner
     possible: Scratch  # The store's own array, which the store saves.
+    hidden: ScratchSingles  # Likewise.
     outputs: ScratchSingles  # Likewise.
     live: tuple[Singles, ...]  # Likewise: its weights, and all that is about to change them.
     good: Singles  # A copy of each of those.
     wait: Ints  # Sound updates until the next copy. At 0, the first update copies a loaded policy.
+    silence: Ints  # Updates in a row at which no unit of `hidden` was active.
     gamma: float
 
     def choose(self, state: int, explore: bool) -> int:
@@ -50,8 +53,20 @@ class Watched(NamedTuple):
                 self.wait[0] = PROBATION
             if not abs(output) <= DIVERGED * size:
                 self.give_up()
+        self.check_alive()
+
+    def check_alive(self) -> None:
+        for activity in self.hidden:
+            if activity > 0:
+                self.silence[0] = 0
+                return
+        self.wait[0] = PROBATION
+        self.silence[0] += 1
+        if self.silence[0] >= PROBATION:
+            self.give_up()
 
     def give_up(self) -> None:
+        self.silence[0] = 0
         for n in range(len(self.live)):
             _copy(self.good[n], self.live[n])
         raise InputError(
@@ -69,7 +84,6 @@ def _copy(source: Singles, target: Singles) -> None:
 
 def watched(learner: Learner, store: Neural, gamma: float) -> Watched:
     live = store.network.weights, store.gradient, store.adam.mean_gradient, store.adam.mean_square
-    wait = np.zeros(1, np.int64)
-    return Watched(
-        learner, store.possible, store.network.outputs, live, np.array(live), wait, gamma
-    )
+    layers = store.network.second, store.network.outputs
+    wait, silence = np.zeros(1, np.int64), np.zeros(1, np.int64)
+    return Watched(learner, store.possible, *layers, live, np.array(live), wait, silence, gamma)
