@@ -12,11 +12,16 @@ class Limits(Settings):
     """The `[limits]` section. It binds on the `serial` backend."""
 
     speed_m_per_s: float = Field(0.25, gt=0, le=2)
+    """The top speed of a wheeled base or an arm's tip."""
     run_time_s: float = Field(1800, gt=0)
-    battery_v: float = Field(0, ge=0)  # The lowest at which the robot may run.
-    net_rotation_deg: float = Field(540, ge=225)  # Leaves room to take a turn the long way round.
+    """A run on a real robot ends after this long."""
+    battery_v: float = Field(0, ge=0)
+    """The lowest voltage at which the robot may run."""
+    net_rotation_deg: float = Field(540, ge=225)
+    """How far the cable may wind. The least leaves room to take a turn the long way round."""
 
-    wound_deg: float = 0  # How far the cable is wound at the start, counter-clockwise.
+    wound_deg: float = 0
+    """How far the cable is wound at the start, counter-clockwise."""
 
     def describe(self) -> str:
         return (

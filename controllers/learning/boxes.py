@@ -95,8 +95,11 @@ class Survivor(NamedTuple):
 
 class BoxesSettings(Settings):
     k: float = Field(1.7, ge=1, le=5)
+    """The power in Life / Usage^k. Above 1, it favours what has been used less."""
     decay: float = Field(0.9, gt=0, le=1)
-    mirror: bool = True  # Has no effect where the boxes are not symmetric.
+    """What each trial leaves of the life and usage that came before it."""
+    mirror: bool = True
+    """Whether a box's mirror image learns too. No effect where the boxes are not symmetric."""
 
     def boxes(
         self,

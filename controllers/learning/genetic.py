@@ -75,9 +75,13 @@ class Genetic(NamedTuple):
 
 class GeneticSettings(Settings):
     population: int = Field(10, ge=1, le=10_000)
+    """How many tables are kept."""
     tournament: int = Field(5, ge=1, le=100)
-    mutation: float = Field(0.5, ge=0, le=1)  # The chance that a box's action is drawn afresh.
-    mirror: bool = True  # Has no effect where the boxes are not symmetric.
+    """Each parent is the fittest of this many tables, drawn at random."""
+    mutation: float = Field(0.5, ge=0, le=1)
+    """The chance that a box's action is drawn afresh."""
+    mirror: bool = True
+    """Whether tables are kept symmetric. No effect where the boxes are not."""
 
 
 def _build(problem: Problem, rng: np.random.Generator, settings: GeneticSettings) -> Genetic:
