@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from trundle.controllers.learning.generalising.neural import Neural
+from trundle.controllers.learning.last_good import LastGood, last_good
 from trundle.controllers.learning.learner import Learner, Step
-from trundle.controllers.learning.network import ScratchSingles, Singles
+from trundle.controllers.learning.network import ScratchSingles
 from trundle.robot.arrays import Ints, Scratch
-from trundle.robot.errors import InputError
-from trundle.robot.kernel import kernel, part
+from trundle.robot.kernel import part
 
 SOUND, DIVERGED = 2, 10  # Times the greatest value that the rewards allow.
-PROBATION = 1000  # Updates in a row with sound values, after which the weights count as good.
+LONGEST_SILENCE = 1000
 
 
 @part
@@ -28,9 +28,7 @@ class Watched(NamedTuple):
     possible: Scratch  # The store's own array, which the store saves.
     hidden: ScratchSingles  # Likewise.
     outputs: ScratchSingles  # Likewise.
-    live: tuple[Singles, ...]  # Likewise: its weights, and all that is about to change them.
-    good: Singles  # A copy of each of those.
-    wait: Ints  # Sound updates until the next copy. At 0, the first update copies a loaded policy.
+    last_good: LastGood
     silence: Ints  # Updates in a row at which no unit of `hidden` was active.
     gamma: float
 
@@ -38,52 +36,31 @@ class Watched(NamedTuple):
         return self.learner.choose(state, explore)
 
     def update(self, step: Step) -> None:
-        if self.wait[0] == 0:
-            self.wait[0] = PROBATION
-            for n in range(len(self.live)):
-                _copy(self.live[n], self.good[n])
+        self.last_good.before_update()
         for_ever = step.reward if step.failed else step.reward / (1 - self.gamma)
         least, most = min(self.possible[0], for_ever), max(self.possible[1], for_ever)
         self.possible[0], self.possible[1] = least, most
         self.learner.update(step)
-        self.wait[0] -= 1
         size = max(-least, most, 1.0)  # Adam's steps are no smaller for small rewards.
+        sound = self.is_active()
+        self.silence[0] = 0 if sound else self.silence[0] + 1
+        diverged = self.silence[0] >= LONGEST_SILENCE
         for output in self.outputs:
-            if not abs(output) <= SOUND * size:  # Also true of NaN.
-                self.wait[0] = PROBATION
-            if not abs(output) <= DIVERGED * size:
-                self.give_up()
-        self.check_alive()
+            sound = sound and abs(output) <= SOUND * size
+            diverged = diverged or not abs(output) <= DIVERGED * size  # Also true of NaN.
+        if diverged:
+            self.silence[0] = 0
+        self.last_good.after_update(sound, diverged)
 
-    def check_alive(self) -> None:
+    def is_active(self) -> bool:
+        active = False
         for activity in self.hidden:
-            if activity > 0:
-                self.silence[0] = 0
-                return
-        self.wait[0] = PROBATION
-        self.silence[0] += 1
-        if self.silence[0] >= PROBATION:
-            self.give_up()
-
-    def give_up(self) -> None:
-        self.silence[0] = 0
-        for n in range(len(self.live)):
-            _copy(self.good[n], self.live[n])
-        raise InputError(
-            "the network diverged, so training has stopped, and the policy holds its last "
-            "good weights. Lower controller.alpha, and go on with --from or --resume."
-        )
-
-
-@kernel
-def _copy(source: Singles, target: Singles) -> None:
-    for row in range(source.shape[0]):
-        for unit in range(source.shape[1]):
-            target[row, unit] = source[row, unit]
+            active = active or activity > 0
+        return active
 
 
 def watched(learner: Learner, store: Neural, gamma: float) -> Watched:
-    live = store.network.weights, store.gradient, store.adam.mean_gradient, store.adam.mean_square
+    about_to_change_them = store.gradient, store.adam.mean_gradient, store.adam.mean_square
+    kept = last_good(store.network.weights, *about_to_change_them)
     layers = store.network.second, store.network.outputs
-    wait, silence = np.zeros(1, np.int64), np.zeros(1, np.int64)
-    return Watched(learner, store.possible, *layers, live, np.array(live), wait, silence, gamma)
+    return Watched(learner, store.possible, *layers, kept, np.zeros(1, np.int64), gamma)
