@@ -13,17 +13,8 @@ import numpy as np
 
 from trundle.robot.arrays import Floats, Scratch, ScratchInts
 from trundle.robot.kernel import part
-from trundle.sim.geometry import (
-    COS,
-    HALF_X,
-    SIN,
-    X,
-    Y,
-    corner,
-    distance_to,
-    is_within,
-    rotated,
-)
+from trundle.robot.pusher.frames import rotated
+from trundle.sim.geometry import COS, HALF_X, SIN, X, Y, corner, distance_to, is_within
 
 MEAN_RADIUS_PER_SIDE = 0.3826  # Of a square: (sqrt 2 + asinh 1) / 6.
 MOST_CONTACTS = 64
