@@ -18,6 +18,8 @@ RUNS = {
         Launch("cartpole", settings={"train.trial_steps": 10}),
         50_000_000,
     ),
+    "helicopter, 5 decisions": (Launch("helicopter"), 5),
+    "backgammon, 20,000 decisions": (Launch("backgammon"), 20_000),
     "stumpy, 300 moves": (Launch("stumpy"), 300),
     "stumpy on the mock, 20,000 logged moves": (Launch("stumpy", "mock"), 20_000),
 }

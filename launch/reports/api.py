@@ -21,6 +21,7 @@ from trundle.launch.storage.files import write_atomically
 from trundle.robot.errors import InputError
 
 COMPARISON = "comparison.html"
+NOT_RUNS = {"sweep.json": "a sweep", "calibration.json": "a calibration"}
 SIGNATURE = b'<meta name="generator" content="Trundle">'
 
 
@@ -39,8 +40,9 @@ def report(
     check_counts(trials=(trials, 1))
     say = (operator or Operator()).say
     folders = list({folder.resolve(): folder for folder in map(_folder, runs)}.values())
+    folders = [folder for folder in folders if _is_a_run(folder, say)]
     if not folders:
-        raise InputError("there is no run to report on. Give one or more run folders.")
+        raise InputError("there is no run to report on. Give folders that train or run wrote.")
     _check_same_rig(folders)
     path = as_path(out) or folders[0] / (REPORT if len(folders) == 1 else COMPARISON)
     _check_replaceable(path)
@@ -71,6 +73,15 @@ def _folder(run: Result | str | Path) -> Path:
     if path is None:
         raise InputError("that run wrote no folder. Run it again without out=None.")
     return path.parent if os.path.isfile(path) else path  # Such as the policy that train printed.
+
+
+def _is_a_run(folder: Path, say: Callable[[str], None]) -> bool:
+    """A pattern such as runs/pusher-* finds other commands' folders too."""
+    for name, kind in NOT_RUNS.items():
+        if os.path.isfile(folder / name):
+            say(f"{folder} is left out: it is {kind}, and has its own picture.")
+            return False
+    return True
 
 
 def _check_same_rig(folders: Sequence[Path]) -> None:

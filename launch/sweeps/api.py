@@ -11,22 +11,22 @@ from pydantic_core import to_jsonable_python
 from trundle.launch.config import tables
 from trundle.launch.config.arguments import as_launch, as_path, check_counts
 from trundle.launch.config.backslashes import checked_path
-from trundle.launch.config.config import Config, configure
+from trundle.launch.config.config import Config
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.plugins import name_of
 from trundle.launch.config.vouching import check_vouched, code_in
 from trundle.launch.loop.operator import Operator
+from trundle.launch.loop.signals import Signals
 from trundle.launch.storage import run_folder
 from trundle.launch.sweeps import ledger
-from trundle.launch.sweeps.grid import Grid, combinations, described
-from trundle.launch.sweeps.order import Order, order_for
+from trundle.launch.sweeps.grid import Grid, described
 from trundle.launch.sweeps.outputs import import_libraries, write_outputs
+from trundle.launch.sweeps.plan import planned
 from trundle.launch.sweeps.ranking import Standing, ranked
 from trundle.launch.sweeps.workers import Run, on_a_cluster, on_this_machine
 from trundle.robot.errors import InputError
 
 SEEDS = 10
-MOST_RUNS = 100_000
 MOST_WORKERS = 1024
 
 
@@ -74,7 +74,7 @@ def sweep(
     seeds, seed, steps, trials = counts.values()
     check_counts(seeds=(seeds, 1), seed=(seed, 0), steps=(steps, 1), trials=(trials, 1))
     each_seed = range(seed or 0, (seed or 0) + (seeds or SEEDS))
-    plan, config = _plan(launch, grid, len(each_seed), steps, trials)
+    plan, config = planned(launch, grid, len(each_seed), steps, trials)
 
     folder = folder or _new_folder(checked_path(out), config)
     ledger.save_options(folder, ledger.Options(**_plain(counts | _kept(config, launch, grid))))
@@ -83,12 +83,14 @@ def sweep(
     todo = [run for run in runs if (run.order.digest, run.seed) not in rows]
     say(f"{len(todo):,} of {len(runs):,} runs to do. If it is cut short, add --resume {folder}")
     work = on_a_cluster(todo, scheduler, say) if scheduler else on_this_machine(todo, workers)
-    with closing(work):
+    with Signals() as signals, closing(work):
         for done, (run, row) in enumerate(work, len(runs) - len(todo) + 1):
             rows[run.order.digest, run.seed] = row
-            ledger.note(folder, (run.order.digest, run.seed), row)
-            progress(done, len(runs))
-            import_libraries()
+            with signals.deferred():  # An import may swallow what a signal raises.
+                ledger.note(folder, (run.order.digest, run.seed), row)
+                progress(done, len(runs))
+                import_libraries()
+            signals.check()
 
     standings = [
         Standing(settings, [rows[order.digest, seed] for seed in each_seed])
@@ -158,33 +160,6 @@ def _plain(values: Any) -> Any:
         return value.tolist() if hasattr(value, "tolist") else list(value)
 
     return to_jsonable_python(values, fallback=plain)
-
-
-def _plan(
-    launch: Launch, grid: Grid, seeds: int, steps: int | None, trials: int | None
-) -> tuple[dict[Order, dict[str, Any]], Config]:
-    """Check every combination before any is run."""
-    fixed = {"controller.name": launch.controller, "train.steps": steps, "train.trials": steps}
-    for key in grid:
-        if fixed.get(key) or key in map(str.lower, launch.settings):
-            raise InputError(f"{key} is both varied and fixed by another option. Drop that option.")
-    each = combinations(grid)
-    if len(each) * seeds > MOST_RUNS:
-        raise InputError(
-            f"that makes {len(each) * seeds:,} runs, and a sweep may have {MOST_RUNS:,}. "
-            "Use fewer seeds or values."
-        )
-    plan: dict[Order, dict[str, Any]] = {}
-    for settings in each:
-        config = configure(replace(launch, settings={**launch.settings, **settings}))
-        order = order_for(config, steps, trials)
-        if order in plan:
-            raise InputError(
-                f"{described(plan[order])} and {described(settings)} are the same. "
-                "List each value once, and write decimals with a point."
-            )
-        plan[order] = settings
-    return plan, config
 
 
 def _new_folder(out: Path, config: Config) -> Path:

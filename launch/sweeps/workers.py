@@ -79,8 +79,9 @@ def on_a_cluster(runs: list[Run], address: str, say: Callable[[str], None]) -> F
             except distributed.KilledWorker:
                 yield run, {"seed": run.seed, "error": LOST}
             except Exception as error:
+                cause = str(error).partition("\n")[0].removesuffix(".") or repr(error)
                 raise InputError(
-                    f"the cluster at {address} failed: {error}. See that its scheduler runs and "
+                    f"the cluster at {address} failed: {cause}. See that its scheduler runs and "
                     "that each worker has this Trundle, then add --resume."
                 ) from None
 

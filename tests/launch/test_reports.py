@@ -232,7 +232,9 @@ def test_a_comparison_names_what_differs(trundle):
         trained(Launch("stumpy", controller="q", settings={"controller.alpha": a}))
         for a in (1, 0.5)
     ]
-    page = text_of(trundle("report", *folders, "--out", "both.html").stdout.strip())
+    Path("swept").mkdir()
+    Path("swept/sweep.json").touch()  # A pattern finds such folders too.
+    page = text_of(trundle("report", "swept", *folders, "--out", "both.html").stdout.strip())
     assert re.findall(r"<br><code>(.*?)<", page) == [
         "controller.alpha = 1.0",
         "controller.alpha = 0.5",

@@ -147,6 +147,8 @@ def test_a_run_that_fails_costs_its_own_row_and_its_text_stays_text(here, own):
         ("--port ./tty", "real port"),
         ("--vary controller.gamma=0.5,7", "controller.gamma = 7"),
         ("--vary controller.gamma=0,05", "decimal comma"),
+        ("--vary controller.gamma=0,5", "Write 0.5"),
+        ("--vary rig=stumpy,pusher", "different rigs"),
         ("--vary train.trial_steps=5,5.0", "the same"),
         ("--vary controller.gama=0.1,0.2", "Did you mean 'gamma'"),
         ("--vary train.steps=1,2 --steps 3", "both varied and fixed"),
