@@ -4,11 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from trundle.launch.config import tables
 from trundle.launch.config.backslashes import checked_path
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
-from trundle.launch.config.vouching import check_vouched, code_in, code_in_launch
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.checkpoint import LATEST, Checkpoint, load_checkpoint
 from trundle.launch.storage.policy import check_same_meaning
@@ -24,9 +22,6 @@ def resumed(
     folder = run.parent if run.name == LATEST else run
     checkpoint = load_checkpoint(folder, say)
     saved, about = folder / run_folder.LAUNCH, checkpoint.about
-    given = tables.merged(tables.load(launch.file)[1], tables.nested(launch.settings))
-    vouched = [*code_in_launch(given), *code_in(launch.controller)]
-    check_vouched(code_in_launch(tables.read(saved)), vouched, saved)
     config = configure(launch, saved=saved)
     its_own = config.path.exists() and config.path.samefile(saved)
     name = about["launch"] if its_own else config.path.stem

@@ -14,7 +14,6 @@ from trundle.launch.config.backslashes import checked_path
 from trundle.launch.config.config import Config
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.plugins import name_of
-from trundle.launch.config.vouching import check_vouched, code_in
 from trundle.launch.loop.operator import Operator
 from trundle.launch.loop.signals import Signals
 from trundle.launch.storage import run_folder
@@ -123,17 +122,12 @@ def _resumed(
         raise InputError(
             f"{folder} is a sweep of {saved.launch}. Name that launch, or drop --resume."
         )
-    given = list(code_in([launch.controller, dict(launch.settings), grid]))
-    controller, settings = (
-        launch.controller or saved.controller,
-        saved.settings | {**launch.settings},
-    )
-    grid = grid or saved.vary
-    check_vouched(list(code_in([controller, settings, grid])), given, folder / ledger.OPTIONS)
+    controller = launch.controller or saved.controller
+    settings = {**saved.settings, **launch.settings}
     if launch.backend == "fast":
         launch = replace(launch, backend=saved.backend, port=saved.port)
     _check_where(launch, None, None)
-    return replace(launch, controller=controller, settings=settings), grid
+    return replace(launch, controller=controller, settings=settings), grid or saved.vary
 
 
 def _kept(config: Config, launch: Launch, grid: Mapping[str, Any]) -> dict[str, Any]:

@@ -222,8 +222,14 @@ def test_no_other_name_in_a_run_folder_is_imported(trundle, old, new, status):
     done = trundle("report", path.parent)
     assert done.returncode == status
     assert "--trust" in (done.stderr or text_of(done.stdout.strip()))
-    done = trundle("train", "stumpy", "--resume", path.parent, "--steps", 1)
-    assert (done.returncode, "never imports code" in done.stderr) == (2, True)
+    assert not Path("imported").exists()
+
+
+def test_nor_is_a_name_in_a_launch_file_that_an_environment_is_given(trundle):
+    Path("marker.py").write_text("open('imported', 'w').close()")
+    Path("other.toml").write_text('rig = "marker:Rig"')
+    Path("launch.toml").write_text('rig = "gym:trundle/stumpy-v0"\nworld.launch = "other.toml"')
+    assert "--trust" in text_of(trundle("report", ".").stdout.strip())
     assert not Path("imported").exists()
 
 

@@ -18,7 +18,6 @@ from trundle.launch import Launch, sweep, train
 from trundle.launch.sweeps import api
 from trundle.launch.sweeps.grid import read_grid, typed
 from trundle.launch.sweeps.ranking import Standing, ranked
-from trundle.robot import InputError
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
 
@@ -135,9 +134,7 @@ def test_a_run_that_fails_costs_its_own_row_and_its_text_stays_text(here, own):
     done = sweep(own, {"controller.note": ["=1+1", "fine"]}, **SHORT)
     assert [one.failed for one in done.ranking] == [0, 2]
     last = table(done.folder / "runs.csv")[-1]
-    with pytest.raises(InputError, match="never imports code"):
-        sweep("stumpy", resume=done.folder)
-    assert scores(sweep(own, resume=done.folder)) == scores(done)
+    assert scores(sweep("stumpy", resume=done.folder)) == scores(done)
     assert (last["controller.note"], last["error"]) == ("'=1+1", "ValueError: =1+1")
 
 
