@@ -95,7 +95,7 @@ def _figure(value: float) -> str:
 
 
 def overhear(controller: Any, observation: Any, explore: bool) -> tuple[Appraisal, Any]:
-    """Return how the controller weighs its choice and, if it is safe to ask, what it chooses."""
+    """Return how the controller weighs its choice and, if it has no values, what it chooses."""
     heard: list[Appraisal] = [(None, "the controller's own rule chose it")]
     if not compiles(controller):  # Ordinary code may do anything in `act`.
         appraise = _appraiser(controller)
@@ -115,7 +115,12 @@ def overhear(controller: Any, observation: Any, explore: bool) -> tuple[Appraisa
         return _Overheard(twin, heard) if _appraiser(twin) else twin
 
     with np.errstate(all="ignore"):  # Compiled code gives infinities silently too.
-        choice = stand_in(controller).act(observation, explore)
+        twin = stand_in(controller)
+        if hasattr(controller, "appraise"):  # Acting too would take as long again.
+            appraisal = _copied(*twin.appraise(observation, explore))
+            if appraisal[0] is not None:
+                return appraisal, None
+        choice = twin.act(observation, explore)
     return heard[-1], choice
 
 

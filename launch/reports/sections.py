@@ -15,7 +15,7 @@ from trundle.launch.storage import run_folder
 from trundle.launch.storage.policy import Policy, learned_by, load_policy
 from trundle.launch.wiring.agent import Agent
 
-REEL_CPU_S = 0.3
+REEL_CPU_S = 0.22
 MOST_LISTED = 200
 
 
