@@ -2,8 +2,8 @@
 
     python benchmarks/backgammon.py [rules] [speed] [strength] [picture]
 
-It needs gnubg with Python built in, as Debian's has. `strength` keeps the networks that it trains
-in runs/backgammon-benchmark, and uses those that it finds there.
+It needs gnubg with Python built in, as Debian's has, and 3 GB of memory. `strength` keeps the
+networks that it trains in runs/backgammon-benchmark, and uses those that it finds there.
 """
 
 import json
@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,7 +32,8 @@ from trundle.robot.kernel import native, part
 from trundle.sim.games.backgammon.game import WHITE, Game, Reading, game
 from trundle.sim.games.backgammon.parsing import parse_play
 
-GAMES, BOARDS = 5000, 250
+GAMES, BOARDS = 3000, 250
+PROCESSES = 16  # gnubg spends nearly all of the time that an answer takes asleep.
 POSITIONS = 20_000
 KEPT = Path("runs/backgammon-benchmark")
 NETWORKS = {
@@ -54,14 +55,19 @@ class Frozen(NamedTuple):
 
 
 class Gnubg:
-    def __init__(self, process: subprocess.Popen) -> None:
-        self._process = process
+    def __init__(self, processes: list[subprocess.Popen]) -> None:
+        self._processes = processes
 
     def ask(self, question: str, turns: list[Reading]) -> list:
-        """Ask about many turns at once, since a round trip takes longer than an answer."""
+        """Share the turns out among the processes, and return the answers in order."""
         positions = [(turn.board[::-1, 1:].tolist(), turn.dice) for turn in turns]
-        print(json.dumps([question, positions]), file=self._process.stdin, flush=True)
-        return json.loads(next(line for line in self._process.stdout if line[0] == "@")[1:])
+        for n, process in enumerate(self._processes):
+            print(json.dumps([question, positions[n::PROCESSES]]), file=process.stdin, flush=True)
+        answers = [None] * len(turns)
+        for n, process in enumerate(self._processes):
+            marked = next(line for line in process.stdout if line[0] == "@")
+            answers[n::PROCESSES] = json.loads(marked[1:])
+        return answers
 
     def actions(self, turns: list[Reading]) -> Iterator[int]:
         """Play at 0 ply, without the cube, for points."""
@@ -75,11 +81,13 @@ def gnubg() -> Iterator[Gnubg]:
     if not program:
         raise SystemExit("GNU Backgammon is missing. Install it: apt install gnubg")
     script = Path(__file__).with_name("backgammon_inside_gnubg.py")
-    with tempfile.TemporaryDirectory() as preferences:
+    with tempfile.TemporaryDirectory() as preferences, ExitStack() as stack:
         command = [program, "--tty", "--quiet", "--no-rc", "-s", preferences, "--python", script]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with subprocess.Popen(command, text=True, **pipes) as process:
-            yield Gnubg(process)
+        started = (subprocess.Popen(command, text=True, **pipes) for _ in range(PROCESSES))
+        processes = [stack.enter_context(process) for process in started]
+        yield Gnubg(processes)
+        for process in processes:
             process.communicate()
 
 
@@ -104,7 +112,9 @@ def rules() -> None:
         turn = world.step(int(rng.integers(len(turns[-1].afterstates))))
         turns.append(world.reset() if turn.points else turn)
     with gnubg() as peer:
-        answers = peer.ask("every", turns)
+        # In batches, or the boards that gnubg prints would fill the pipes and hold it up.
+        batches = (turns[first : first + BOARDS] for first in range(0, POSITIONS, BOARDS))
+        answers = [answer for batch in batches for answer in peer.ask("every", batch)]
     for turn, answer in zip(turns, answers, strict=True):
         theirs = [after(turn.board, moves) for _, moves in answer] or [turn.board.tobytes()]
         ours = [board.tobytes() for board in turn.afterstates]

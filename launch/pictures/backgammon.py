@@ -27,8 +27,8 @@ FACES, MARKS = (IVORY, INK), (INK, IVORY)  # By colour.
 
 
 class BackgammonPictures(Pictures):
-    # Against itself it wins half of its games, however well it plays. But they grow shorter.
-    progress = Outcome("turns", "turns a game, in self-play", "steps", "trials", 1, True)
+    # Against itself it wins half of its games, however well it plays. Their length shows its style.
+    progress = Outcome("turns", "turns a game, in self-play", "steps", "trials")
 
     def sketch(self, reading: Reading, truth: dict[str, Any] | None) -> Sketch:
         """Show the board from White's side, and the dice in the colour of who is to play."""
