@@ -50,16 +50,19 @@ def test_plain_python_learns_the_same_weights_as_compiled_code(trained, monkeypa
     assert same(plain.learned, compiled.learned)
 
 
+@pytest.mark.parametrize("alpha", [1e6, 15])  # At once, or after games that have spoilt it.
 def test_a_diverging_network_stops_the_run_and_its_last_good_policy_is_saved(
-    trained, trundle, tmp_path
+    alpha, trained, trundle, tmp_path
 ):
     trained.save("good.safetensors")
-    options = "--from good.safetensors --set controller.alpha=1e6 --steps 5000 --trials 0"
+    options = f"--from good.safetensors --set controller.alpha={alpha} --steps 50000 --trials 0"
     done = trundle("train", "backgammon", *options.split())
     assert done.returncode == 2
     assert "diverged" in done.stderr
     (folder,) = (tmp_path / "runs").iterdir()
-    assert same(load_policy(folder), trained)
+    saved = load_policy(folder).arrays
+    assert (saved.pop("games") > trained.arrays["games"]) == (alpha < 1e6)
+    assert all(np.array_equal(saved[name], trained.arrays[name]) for name in saved)
     calmer = Launch("backgammon", settings={"controller.alpha": 0.1})
     assert train(calmer, resume=folder, steps=300, **QUIET).trials > 3
 
@@ -68,6 +71,11 @@ def test_a_random_player_loses_to_the_heuristic_and_is_paid_its_points(uncompile
     games = run(Launch("backgammon", controller="random"), trials=2, out=None)
     assert games.score == 0
     assert np.array_equal(games.history["reward"], games.history["points"])
+
+
+def test_a_game_that_is_not_over_does_not_count_as_not_lost(uncompiled):
+    hurried = Launch("backgammon", controller="random", settings={"train.trial_steps": 1})
+    assert run(hurried, trials=2, out=None).score == 0
 
 
 def test_it_runs_only_in_fast(trundle):
@@ -126,6 +134,11 @@ def test_ctrl_c_leaves_with_the_score(trundle, monkeypatch):
     done = trundle("play", "backgammon")
     assert done.returncode == 130
     assert "won 0 and lost 0" in done.stdout
+
+
+def test_a_closed_input_is_an_ended_one(trundle, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    assert trundle("play", "backgammon", "--controller", "random").returncode == 0
 
 
 def test_only_games_can_be_played(trundle):

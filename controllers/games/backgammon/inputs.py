@@ -5,10 +5,9 @@ there, and half of the number above three. The bar counts n / 2, and the checker
 So each checker adds to exactly one input, and a play changes only a handful.
 """
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from trundle.controllers.games.backgammon.features import (
     home_points,
@@ -18,10 +17,9 @@ from trundle.controllers.games.backgammon.features import (
     shots,
 )
 from trundle.controllers.games.backgammon.task import BAR, CHECKERS, OFF, PLACES, Board
-from trundle.robot.arrays import Role, ScratchInts, constant
+from trundle.controllers.learning.network import ScratchSingles
+from trundle.robot.arrays import ScratchInts, constant
 from trundle.robot.kernel import kernel, part
-
-ScratchSingles = Annotated[NDArray[np.float32], Role.SCRATCH]
 
 BAR_INPUTS, OFF_INPUTS, TURN_INPUTS, FEATURE_INPUTS = 192, 194, 196, 198  # Where each group begins.
 FEATURES = 9

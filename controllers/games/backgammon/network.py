@@ -5,24 +5,14 @@ colour serves the other. All is in single precision, and in an order that the co
 change, so compiled code and plain Python learn the very same weights.
 """
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from trundle.controllers.games.backgammon.inputs import (
-    FEATURE_INPUTS,
-    FEATURES,
-    Inputs,
-    ScratchSingles,
-    inputs,
-)
+from trundle.controllers.games.backgammon.inputs import FEATURE_INPUTS, FEATURES, Inputs, inputs
 from trundle.controllers.games.backgammon.task import Board
-from trundle.robot.arrays import Role
+from trundle.controllers.learning.network import LearnedSingles, ScratchSingles, Singles
 from trundle.robot.kernel import kernel, part
-
-Singles = NDArray[np.float32]
-Weights = Annotated[Singles, Role.LEARNED]
 
 OUTPUTS = 3
 ZERO, HALF, ONE, SATURATED, SIXTY_FOURTH = np.array([0, 1 / 2, 1, 15, 1 / 64], np.float32)
@@ -54,8 +44,8 @@ class Chances(NamedTuple):
 
 @part
 class Network(NamedTuple):
-    hidden_weights: Weights  # By input and hidden unit. The two inputs for the turn are the biases.
-    output_weights: Weights  # By output and hidden unit.
+    hidden_weights: LearnedSingles  # By input and unit. The two inputs for the turn are the biases.
+    output_weights: LearnedSingles  # By output and hidden unit.
     inputs: Inputs
     board_sums: ScratchSingles  # Into each hidden unit, for the board that `look_at` was given.
     hidden: ScratchSingles

@@ -6,9 +6,10 @@ import numpy as np
 from pydantic import Field
 
 from trundle.controllers.contract import Ending, Problem, Recipe, Transition
+from trundle.controllers.games.backgammon.health import health
 from trundle.controllers.games.backgammon.network import Chances, Network, network
-from trundle.controllers.games.backgammon.rollback import Rollback, rollback
 from trundle.controllers.games.backgammon.task import CHECKERS, OFF, OWN, PLACES, Board, Turn
+from trundle.controllers.learning.last_good import LastGood, last_good
 from trundle.robot.arrays import Floats, Ints, LearnedInts
 from trundle.robot.kernel import part
 from trundle.robot.settings import Settings
@@ -41,7 +42,7 @@ class TDGammon(NamedTuple):
     """
 
     network: Network
-    rollback: Rollback
+    last_good: LastGood
     alpha: float
     half_rate_games: float
     trace_decay: float
@@ -83,9 +84,10 @@ class TDGammon(NamedTuple):
     def end_trial(self, ending: Ending) -> None:
         turns, self.turns[0] = int(self.turns[0]), 0
         if turns:
-            self.rollback.keep(self.network)
+            self.last_good.before_update()
             self.look_back(turns - 1, ending == Ending.FAILED)
-            self.rollback.check(self.network)
+            sound, diverged = health(self.network)
+            self.last_good.after_update(sound, diverged)
             self.games[0] += ending == Ending.FAILED
 
     def look_back(self, last: int, over: bool) -> None:
@@ -111,7 +113,7 @@ def _build(problem: Problem, rng: np.random.Generator, settings: TDSettings) -> 
     untrained = network(settings.hidden_units, settings.features, rng)
     return TDGammon(
         network=untrained,
-        rollback=rollback(untrained),
+        last_good=last_good(untrained.hidden_weights, untrained.output_weights),
         alpha=settings.alpha,
         half_rate_games=settings.half_rate_games,
         trace_decay=settings.trace_decay,
