@@ -79,9 +79,9 @@ class Game(NamedTuple):
         )
 
     def measures(self) -> tuple[float, float, float]:
-        """Return whether White has not lost, White's points, and whether a side was gammoned."""
+        """Return whether White has won, White's points, and whether a side was gammoned."""
         points = points_won(self.board) * (1 if self.turn[PLAYER] == WHITE else -1)
-        return 1.0 * (points >= 0), float(points), 1.0 * (abs(points) > 1)
+        return 1.0 * (points > 0), float(points), 1.0 * (abs(points) > 1)
 
     def play(self, action: int) -> None:
         """Make a play. Unless it wins, turn the board round and roll for the other player."""
