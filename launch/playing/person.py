@@ -1,5 +1,6 @@
 """The person at the keyboard."""
 
+import sys
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -23,6 +24,8 @@ class Person:
 
     def answer(self, prompt: str) -> str:
         """Return one line. Raise `EOFError` if there are no more."""
+        if sys.stdin is None:  # It was closed before the program began.
+            raise EOFError
         return input(prompt)
 
     def ask(self, prompt: str, understand: Callable[[str], T]) -> T:
