@@ -10,6 +10,7 @@ from pydantic import Field
 from trundle.controllers.cartpole.dynamics import LinearModel, linear_model
 from trundle.controllers.contract import Ending, Problem, Recipe, Transition
 from trundle.controllers.learning.exploration import one_of
+from trundle.controllers.learning.regulator import lqr_gains
 from trundle.robot.arrays import Floats, Learned, constant
 from trundle.robot.kernel import part
 from trundle.robot.settings import Settings
@@ -48,14 +49,10 @@ class Lqr(NamedTuple):
         pass
 
     def between_trials(self) -> None:
-        from scipy.linalg import solve_discrete_are
-
         # Too little data, or a model that nothing could hold up, leaves the gains as they were.
         with suppress(np.linalg.LinAlgError, ValueError):
             if fitted := self.model.refit(self.gains):
-                a, b = fitted
-                cost_to_go = solve_discrete_are(a, b, np.diag(self.costs), np.eye(1))
-                self.gains[:] = (b.T @ cost_to_go @ a / (1 + b.T @ cost_to_go @ b))[0]
+                self.gains[:] = lqr_gains(*fitted, self.costs, 1)[0]
 
     def adapt_policy(self, saved: dict[str, Any]) -> dict[str, Any]:
         return self.model.widened(saved, "gains", self.gains)
