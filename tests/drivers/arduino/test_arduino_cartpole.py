@@ -7,7 +7,7 @@ import pytest
 
 from trundle.controllers import Transition
 from trundle.launch.wiring.agent import build_agent
-from trundle.robot.cartpole import Push, Reading
+from trundle.robot.cartpole import Push
 from trundle.robot.errors import Halted, RobotFault
 
 REVERSED = {"serial.encoder_signs": [-1, -1]}
