@@ -40,6 +40,7 @@ class Robot(ABC, Generic[ReadingT]):
         self._closed = False
         self._busy = Lock()
         self.on_request: Callable[[str], None] = lambda request: None  # Tells the operator.
+        self.before_trial: Callable[[], None] = lambda: None  # Lets an emulator's world change.
 
     def __enter__(self) -> Self:
         return self
@@ -81,6 +82,7 @@ class Robot(ABC, Generic[ReadingT]):
 
     def reset(self) -> ReadingT:
         """Begin a trial. Only an armed cart-pole moves under power, to centre itself."""
+        self._guarded(self.before_trial)
         return self._guarded(self._reset)
 
     def step(self, action: Any) -> ReadingT:

@@ -99,6 +99,9 @@ class SimulatedBase(Base):
         self.draws.draw()
         self._drivetrain.line.hold(0.0, 0.0)
 
+    def redraw(self) -> None:
+        """Do nothing: a pusher calls `lay_out` before each trial, even behind an emulator."""
+
     def track(self) -> None:
         self.floor.track()
 

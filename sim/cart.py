@@ -110,10 +110,14 @@ class SimulatedCart(Cart):
 
     def stand_up(self) -> tuple[()]:
         self.place(random_start(self._start_spread, self._rng))
+        self.redraw()
+        return ()
+
+    def redraw(self) -> None:
+        """Draw the next trial's flaws and masses, and move nothing."""
         self.flaws.begin_trial()
         if self.flaws.draws.vary:
             self._weigh(*self.flaws.draws.drawn[[AT.cart_mass_kg, AT.pole_mass_kg]].tolist())
-        return ()
 
     def disable(self) -> None:
         self.flaws.line.hold(0.0, 0.0)

@@ -115,6 +115,10 @@ class SimulatedCrawler(Crawler):
         self._setpoint = self._body.angles(grid.pose(int(self._rng.integers(grid.poses()))))
         self._place(self.flaws.begin_trial(self._setpoint))
 
+    def redraw(self) -> None:
+        """Draw the next trial's flaws, and move nothing."""
+        self.flaws.draws.draw()
+
     @abstractmethod
     def true_x_m(self) -> float:
         """Return where the axle really is."""

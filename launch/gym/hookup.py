@@ -26,7 +26,8 @@ class Hookup:
         with ExitStack() as cleanup:
             if on_hardware:
                 cleanup.enter_context(self._signals)
-            self.connection: Connection = connect(config, streams(seed, learning=False), cleanup)
+            rngs = streams(seed, learning=False)
+            self.connection: Connection = connect(config, rngs, cleanup, trials_vary=True)
             self._close = weakref.finalize(self, _let_go, self._signals, cleanup.pop_all())
         robot = self.connection.robot
         if on_hardware:

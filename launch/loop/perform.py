@@ -61,7 +61,7 @@ def _perform(
     if job.recording:
         connection = job.recording.connection
     else:
-        connection = connect(config, rngs, cleanup, learning=job.learning)
+        connection = connect(config, rngs, cleanup, learning=job.learning, trials_vary=True)
     robot = connection.robot
     examiner = config.rig.examiner(agent, counts.open_row)
     recorder = Recorder(job, agent, counts, rngs, connection, examiner)

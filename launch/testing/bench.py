@@ -13,7 +13,8 @@ from trundle.drivers.emulation.injector import Injector
 from trundle.launch.config import tables
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import EMULATOR, Launch
-from trundle.launch.wiring.backends import Connection, emulated
+from trundle.launch.wiring.backends import Connection
+from trundle.launch.wiring.emulation import emulated
 from trundle.launch.wiring.streams import streams
 from trundle.launch.workshop.emulate import injector
 from trundle.launch.workshop.opened import opened
@@ -102,7 +103,7 @@ class Served(NamedTuple):
 def serve(launch: Launch, seed: int, cleanup: ExitStack) -> Served:
     """Use the fast model's physics, which keep up with real time on a busy machine."""
     config, rngs = configure(launch), streams(seed, learning=False)
-    emulator, scene, _ = emulated(config, rngs, cleanup, planar=True)
+    emulator, scene, *_ = emulated(config, rngs, cleanup, planar=True)
     cable = cleanup.enter_context(ExitStack())
     path = cable.enter_context(serve_on_pty(emulator, rngs.link))
     return Served(path, emulator, scene, injector(emulator, scene, config), cable.close)

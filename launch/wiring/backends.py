@@ -4,23 +4,19 @@ import gc
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
-from trundle.drivers.emulation import EmulatedPort, Emulator, LineSettings
+from trundle.drivers.emulation import EmulatedPort, Emulator
 from trundle.drivers.guardian.base import GuardedBase
 from trundle.drivers.guardian.port import GuardedPort, RenewingClock
 from trundle.drivers.guardian.process import GuardianProcess
 from trundle.drivers.transport import Port, open_port
 from trundle.launch.config.config import Config
-from trundle.launch.config.sections import section
+from trundle.launch.wiring.emulation import emulated
 from trundle.launch.wiring.streams import Streams
 from trundle.robot import Clock, InputError, RealClock, Robot, SimulatedClock
 from trundle.robot.clock import Pacer
 from trundle.robot.interface import World
 from trundle.robot.pusher import Body
-from trundle.robot.ranges import middle, typical
-from trundle.robot.settings import Settings
-from trundle.sim import bullet
 from trundle.sim.fast import FastRobot
-from trundle.sim.flaws import Flaws
 
 
 class Connection(NamedTuple):
@@ -37,20 +33,18 @@ class Connection(NamedTuple):
         return self.robot.model if isinstance(self.robot, FastRobot) else None
 
 
-class Emulation(NamedTuple):
-    emulator: Emulator
-    scene: Any
-    where: str
-
-
 def connect(
     config: Config,
     streams: Streams,
     cleanup: ExitStack,
     clock: Clock | None = None,
     learning: bool = False,
+    trials_vary: bool = False,
 ) -> Connection:
-    """Open the robot. `cleanup` is given all that must be closed, even if this fails."""
+    """Open the robot. `cleanup` is given all that must be closed, even if this fails.
+
+    An emulator draws from the ranges only if `trials_vary`. Otherwise it is one typical robot.
+    """
     launch, rig = config.launch, config.rig
     clock = clock or (RealClock() if launch.realtime or launch.on_hardware else SimulatedClock())
     if launch.backend == "fast":
@@ -67,46 +61,14 @@ def connect(
     elif launch.on_hardware:
         connection = _connect_hardware(config, clock, cleanup)
     else:
-        emulator, scene, where = emulated(config, streams, cleanup)
+        emulator, scene, where, redraw = emulated(config, streams, cleanup, trials_vary)
         port = EmulatedPort(emulator, clock, streams.link)
         device = _connect_driver(config, port, clock, cleanup)
         robot = config.robot_rig.robot(device, clock, scene, config.limits)
+        robot.before_trial = redraw
         connection = Connection(robot, where, clock, scene, device, port, emulator)
     cleanup.enter_context(connection.robot)
     return connection
-
-
-def emulated(
-    config: Config, streams: Streams, cleanup: ExitStack, planar: bool = False
-) -> Emulation:
-    """Put the launch's emulator in front of the best physics that is installed, or the `planar`."""
-    assert config.serial
-    name, driver, settings = config.serial
-    body, world = _as_built(config)
-    # The delay is the line's, which has some by itself. None lies between board and motors.
-    prompt = world.model_copy(update={"delay_s": 0.0, "jitter_s": 0.0})
-    rig, period_s = type(config.robot_rig)(body, prompt), driver.emulator_period_s
-    if config.launch.gui or (bullet.available() and not planar):
-        physics, scene = "PyBullet", rig.bullet(streams.world, config.launch.gui, period_s=period_s)
-    else:
-        physics, scene = "planar", rig.stand_in(streams.world, period_s)
-    cleanup.callback(scene.close)
-    emulator = driver.emulate(scene, body, settings, streams.link)
-    if isinstance(world, Flaws):
-        emulator.faults.delay_s += max(middle(world.delay_s) - driver.lag_s, 0.0) / 2  # Each way.
-        emulator.faults.jitter_s = middle(world.jitter_s)
-    return Emulation(emulator, scene, f"{name} emulator on {physics} physics")
-
-
-def _as_built(config: Config) -> tuple[Settings, Settings]:
-    """Return an emulator's body and world. It is one robot, so each range is at its middle."""
-    assert config.serial
-    own = getattr(config.serial.settings, "emulator", LineSettings())
-
-    def built(name: str, usual: Settings, changes: dict[str, Any]) -> Settings:
-        return typical(section(f"serial.emulator.{name}", type(usual), usual.as_table() | changes))
-
-    return built("robot", config.rig.body, own.robot), built("world", config.rig.world, own.world)
 
 
 def _connect_hardware(config: Config, clock: Clock, cleanup: ExitStack) -> Connection:

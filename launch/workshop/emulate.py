@@ -13,7 +13,7 @@ from trundle.drivers.emulation import EmulatedPort, Emulator
 from trundle.drivers.emulation.injector import Injector
 from trundle.drivers.emulation.servers import Plug, PtyPlug, SocketPlug, relay
 from trundle.launch.config.config import Config
-from trundle.launch.wiring.backends import emulated
+from trundle.launch.wiring.emulation import emulated
 from trundle.launch.wiring.streams import streams
 from trundle.robot import InputError, RealClock
 from trundle.robot.errors import unknown
@@ -48,7 +48,7 @@ def serve(
     cues = sorted(map(_cue, faults), key=lambda cue: cue.time_s)
     rngs = streams(seed, learning=False)
     with ExitStack() as cleanup:
-        emulator, scene, where = emulated(config, rngs, cleanup)
+        emulator, scene, where, _ = emulated(config, rngs, cleanup)
         saboteur = injector(emulator, scene, config)
         for cue in cues:  # A dry run, so that a bad one is refused before any client connects.
             getattr(saboteur, cue.name)(*cue.values)

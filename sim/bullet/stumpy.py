@@ -64,13 +64,20 @@ class BulletStumpy(SimulatedCrawler):
         )
         self.client.step()
 
-    def _place(self, angles: Angles) -> None:
-        """Let the robot come to rest from just above the floor."""
+    def redraw(self) -> None:
+        super().redraw()
+        self._build_as_drawn()
+
+    def _build_as_drawn(self) -> None:
         drawn = self.flaws.draws.drawn.tolist()
         if self.flaws.draws.vary:
             self.client.weigh(self._id, drawn[AT.mass_kg])
         for link, place in self._frictions.items():
             self.client.set_friction(self._id, link, drawn[place])
+
+    def _place(self, angles: Angles) -> None:
+        """Let the robot come to rest from just above the floor."""
+        self._build_as_drawn()
         for servo, angle_rad in zip(self._servos, angles, strict=True):
             self.client.resetJointState(self._id, servo, angle_rad)
         _, tip_z_m = self._body.tip_m(angles)

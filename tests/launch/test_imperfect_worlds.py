@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trundle.launch import Launch, train
+from trundle.launch import Launch, run, train
 from trundle.launch.arming.link import measure_delay_s
 from trundle.launch.config.config import configure
+from trundle.launch.loop import perform
 from trundle.launch.workshop.opened import opened
 from trundle.robot import InputError
 from trundle.robot.ranges import highest, lowest
@@ -76,3 +77,33 @@ def test_a_bad_key_of_the_emulated_robot_is_named():
         emulator("cartpole-arduino", **{"serial.emulator.robot.cart_mass_kg": -1}),
     ):
         pass
+
+
+@pytest.mark.usefixtures("uncompiled")
+@pytest.mark.parametrize("name", ["pusher-arduino", "stumpy-arduino", "cartpole-arduino"])
+def test_a_run_behind_an_emulator_draws_each_trials_flaws(name, monkeypatch):
+    connections, drawn = [], []
+    connect = perform.connect
+    monkeypatch.setattr(
+        perform, "connect", lambda *a, **k: connections.append(connect(*a, **k)) or connections[-1]
+    )
+
+    class Witness:
+        def __init__(self, problem, rng):
+            pass
+
+        def act(self, observation, explore):
+            scene, emulator = connections[-1].scene, connections[-1].emulator
+            if emulator:
+                draws = scene.draws if name.startswith("pusher") else scene.flaws.draws
+                drawn.append((*draws.drawn[draws.lows == 0.81], emulator.faults.delay_s))
+            return 0
+
+        learn = end_trial = lambda *args: None
+
+    ranges = {"world.motor_gain": [0.81, 1], "world.delay_s": [0.04, 0.05], "train.trial_steps": 1}
+    run(Launch(name, port="emulator", controller=Witness, settings=ranges), trials=3, out=None)
+    gains, delays_s = zip(*drawn, strict=True)
+    assert len(set(gains)) == len(set(delays_s)) == 3
+    assert all(0.81 <= gain <= 1 for gain in gains)
+    assert all(0 < delay_s < 0.05 / 2 for delay_s in delays_s)
