@@ -11,9 +11,12 @@ import pytest
 from hypothesis import settings
 
 from trundle.launch.cli import main
+from trundle.launch.loop.garbage import collect_seldom
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
+collect_seldom()
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each new process would parse all of Trundle.
 os.environ["TRUNDLE_NO_REPORT"] = "1"  # A report takes a second. Those who test it undo this.
 
 
