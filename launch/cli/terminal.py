@@ -157,9 +157,10 @@ def _described(result: Result) -> str:
         f"seed {result.seed}: {result.controller} in {result.where}; "
         f"decisions {result.steps:,}, trials {result.trials:,}"
     ]
-    if result.outcomes:
-        source = " (estimated from odometry)" * result.from_odometry
-        lines.append(f"  score   {'; '.join(map(str, result.outcomes.values()))}{source}")
+    if result.outcomes or not result.policy:
+        source = " (estimated from odometry)" * (result.from_odometry and bool(result.outcomes))
+        figures = ["none"] * (result.score is None) + list(map(str, result.outcomes.values()))
+        lines.append(f"  score   {'; '.join(figures)}{source}")
     lines += [f"  exact   {name} {value:.2f}" for name, value in result.exact.items()]
     if result.solved_at_trial:
         lines.append(f"  solved  at trial {result.solved_at_trial}")

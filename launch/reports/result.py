@@ -93,11 +93,13 @@ def outcomes_of(
 ) -> dict[str, Estimate]:
     """Return the outcomes that these trials measured.
 
-    A trial cut short would lower a mean per trial, so it counts there only if it is the only one.
+    A trial cut short is left out of a mean per trial. If it is the only one, it still shows how
+    long the controller lasts at least, but half a game or flight says nothing of the whole.
     """
     outcomes = {}
-    for name, unit, column, per, scale, _ in wanted:
-        whole = -1 if last_cut_short and per == "trials" and len(history[per]) > 1 else None
+    for name, unit, column, per, scale, lower_is_better in wanted:
+        at_least = column == "steps" and not lower_is_better and len(history[per]) == 1
+        whole = -1 if last_cut_short and per == "trials" and not at_least else None
         totals, counts = scale * history[column][:whole], history[per][:whole]
         if len(totals) and np.isfinite(totals).all():
             outcomes[name] = estimate(totals, counts, unit)

@@ -84,6 +84,12 @@ def test_the_hand_coded_helicopter_scores_as_its_gains_are_known_to(uncompiled):
     assert -1250 < run(launch, trials=1, out=None).score < -750
 
 
+def test_the_start_of_a_fall_is_not_scored_as_a_flight(trundle, runs_of, uncompiled):
+    assert runs_of("run", "helicopter", "--steps", 2)[0]["score"] is None
+    assert "score   none" in trundle("run", "helicopter", "--steps", 2).stdout
+    assert runs_of("run", "devilstick", "--steps", 1)[0]["score"] == 1
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_devil_stick_is_learned_in_twenty_trials(seed, uncompiled):
     result = trained("devilstick", {"train.hold_trials": 1}, seed=seed)
