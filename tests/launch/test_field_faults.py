@@ -33,6 +33,7 @@ from trundle.launch.loop.tally import Goal, tally
 from trundle.launch.wiring import backends
 from trundle.robot import Robot, RobotFault
 from trundle.robot.pusher import Body, Move
+from trundle.sim import bullet
 from trundle.sim.floor import places, plan
 from trundle.sim.room import Obstacle, Room
 
@@ -97,7 +98,7 @@ def test_a_run_steps_stops_and_saves_while_nobody_reads_its_status(kind, monkeyp
             drain(far_end)
 
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(backends.bullet, "available", lambda: False)  # Planar physics costs less.
+    monkeypatch.setattr(bullet, "available", lambda: False)  # Planar physics costs less.
     monkeypatch.setattr(session.Session, "run", run_blocked)
     monkeypatch.setattr(
         backends, "emulated", lambda *args: emulations.append(emulated(*args)) or emulations[0]
