@@ -13,11 +13,11 @@ TRUNDLE = Path(sys.executable).with_name("trundle")
 SWEEP = "sweep pusher --vary controller.gamma=0.3,0.4,0.5,0.6,0.7 --seeds"
 
 
-def timed_s(cores, seeds):
+def timed_s(cores, seeds, steps=2000):
     with TemporaryDirectory() as folder:
         started_s = time.perf_counter()
         subprocess.run(
-            [TRUNDLE, *SWEEP.split(), str(seeds), "--out", folder],
+            [TRUNDLE, *SWEEP.split(), str(seeds), "--steps", str(steps), "--out", folder],
             check=True,
             capture_output=True,
             preexec_fn=lambda: os.sched_setaffinity(0, cores),
@@ -34,6 +34,9 @@ if __name__ == "__main__":
     two = sorted(os.sched_getaffinity(0))[:2]
     timed_s(two[:1], 1)  # Fills the cache.
     before = cached()
-    one_s, two_s = timed_s(two[:1], 20), timed_s(two, 20)
-    print(f"one core {one_s:.1f} s, two {two_s:.1f} s: {one_s / two_s:.2f} times")
+    for steps in (2000, 10_000):
+        one_s, two_s = timed_s(two[:1], 20, steps), timed_s(two, 20, steps)
+        print(
+            f"{steps} steps: one core {one_s:.1f} s, two {two_s:.1f} s: {one_s / two_s:.2f} times"
+        )
     print(f"loops compiled by workers: {len(cached().items() - before.items())}")

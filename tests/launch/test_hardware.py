@@ -76,7 +76,8 @@ def test_a_pulled_cable_saves_and_the_run_resumes(start, pioneer):
     assert process.returncode == 3
     assert "Traceback" not in err
     (folder,), steps = Path("runs").iterdir(), steps_learned()
-    assert train("pusher-pioneer", resume=folder, steps=1, trials=0).steps == steps + 1
+    resumed = train(Launch("pusher-pioneer", port="emulator"), resume=folder, steps=1, trials=0)
+    assert resumed.steps == steps + 1
 
 
 @pytest.mark.parametrize("answer", ["", "n\n"])

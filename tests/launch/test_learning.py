@@ -43,8 +43,23 @@ def test_the_literal_rewards_teach_it_to_push_far_less():
     assert mean_score("hamming", 2000, **{"task.rewards": "literal"}) < 0.5
 
 
-def test_a_policy_from_fast_pushes_boxes_in_bullet_and_through_the_emulator():
-    policy = train("pusher-pioneer", trials=0).policy
+def trained_with_bounds_checks(spawn, *options):
+    """Both users share one compile, which is the slowest in the suite."""
+    checked = {**os.environ, "NUMBA_BOUNDSCHECK": "1"}
+    process = spawn("train", "pusher-pioneer", "--trials", 0, "--json", *options, env=checked)
+    out, err = process.communicate()
+    assert process.returncode == 0, err
+    return json.loads(out)["runs"][0]
+
+
+def test_compiled_code_stays_within_its_arrays(spawn):
+    crowded = "world.boxes=12", "world.wall_margin_m=0.5", "robot.drive_force_n=200"
+    options = [f"--set={setting}" for setting in crowded]
+    assert trained_with_bounds_checks(spawn, "--steps", 20_000, *options)["steps"] == 20_000
+
+
+def test_a_policy_from_fast_pushes_boxes_in_bullet_and_through_the_emulator(spawn):
+    policy = trained_with_bounds_checks(spawn)["policy"]
     for where in ({"backend": "bullet"}, {"port": "emulator"}):
         assert run(Launch("pusher-pioneer", **where), policy=policy, trials=6).score > 1
 
@@ -58,7 +73,7 @@ def test_boxes_learns_from_turns_on_every_backend(where):
 
 
 def test_it_keeps_learning_through_the_driver_with_3_percent_of_frames_corrupt():
-    start = train("pusher-pioneer", steps=50, trials=0)
+    start = train(Launch("pusher-pioneer", "bullet"), steps=50, trials=0)
     noisy = Launch(
         "pusher-pioneer", port="emulator", settings={"serial.emulator.corrupt_share": 0.03}
     )
@@ -247,17 +262,3 @@ def test_trials_are_binned_once_the_rows_run_out():
     history = columns(counts, ("number",))
     assert history["last_trial"].tolist() == [4, 8, 11]
     assert history["number"].tolist() == [1 + 2 + 3 + 4, 5 + 6 + 7 + 8, 9 + 10 + 11]
-
-
-def test_compiled_code_stays_within_its_arrays(spawn):
-    checked = {**os.environ, "NUMBA_BOUNDSCHECK": "1"}
-    crowded = (
-        "--set",
-        "world.boxes=12",
-        "--set",
-        "world.wall_margin_m=0.5",
-        "--set",
-        "robot.drive_force_n=200",
-    )
-    process = spawn("train", "pusher-pioneer", "--steps", 20_000, *crowded, env=checked)
-    assert process.wait() == 0, process.stderr.read()
