@@ -31,6 +31,7 @@ from trundle.launch.cli.options import (
 )
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.tables import assignments
+from trundle.launch.loop.garbage import collecting_seldom
 from trundle.launch.loop.signals import Interrupted, Signals
 from trundle.launch.reports.automatic import report_on
 from trundle.robot.errors import InputError, TrundleError
@@ -133,6 +134,8 @@ def _for_each_seed(
             "a real robot's limits hold for one run. Drop --seeds, and run each in turn."
         )
     with leaving_on_a_signal(), ExitStack() as cleanup:
+        if launch.backend == "fast" and seeds == 1 and not launch.realtime:
+            cleanup.enter_context(collecting_seldom())
         from trundle.launch.cli.terminal import Terminal
 
         if view or view_port is not None:  # One page lasts across the seeds.
