@@ -5,6 +5,7 @@ python benchmarks/calibration.py [ROBOTS [LAUNCH ...]]
 
 import sys
 from collections import defaultdict
+from concurrent.futures import Executor, ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -51,8 +52,12 @@ HIDDEN = {
 SCORING = {
     "cartpole-arduino": (1, 1, 2, {"train.trial_steps": 3000}),
     "stumpy-arduino": (3, 3, 1, {}),
-    "pusher-arduino": (20, 3, 2, {}),
+    "pusher-arduino": (1, 1, 10, {}),
 }
+# The pusher's default learner does poorly with a blind zone, however it was trained.
+STEPS = 1_000_000
+ACTOR_CRITIC = {"name": "actor-critic", "cooling_steps": STEPS}
+TRAINING = {"pusher-arduino": {"controller": ACTOR_CRITIC, "train.steps": STEPS}}
 
 
 class Quiet(Operator):
@@ -90,7 +95,8 @@ def score(name: str, file: str | Path, settings: dict, truth: dict, seed: int) -
     emulated, in_fast = [], []
     for each in range(on_emulator * seed, on_emulator * seed + policies):
         options = {"seed": each, "out": None, "operator": Quiet()}
-        policy = train(Launch(file, settings=settings), trials=0, **options).learned
+        launch = Launch(file, settings=settings | TRAINING.get(name, {}))
+        policy = train(launch, trials=0, **options).learned
         in_fast.append(run(twin, policy=policy, trials=20, **options).score)
         try:
             if len(emulated) < on_emulator:
@@ -101,7 +107,7 @@ def score(name: str, file: str | Path, settings: dict, truth: dict, seed: int) -
     return np.array([np.mean(emulated), np.mean(in_fast)])
 
 
-def measure(name: str, robots: int, folder: Path) -> None:
+def measure(name: str, robots: int, folder: Path, pool: Executor) -> None:
     fits, scores, written = defaultdict(list), defaultdict(list), 0
     for seed in range(robots):
         rng = np.random.default_rng(seed)
@@ -124,10 +130,11 @@ def measure(name: str, robots: int, folder: Path) -> None:
                 ("true", name, true_settings(name, truth)),
                 ("shipped", name, {}),
             ):
-                scores[label].append(score(name, file, settings, truth, seed))
+                scores[label].append(pool.submit(score, name, file, settings, truth, seed))
     report(f"{name}: launch files written", f"{written} of {robots}")
     for key, pairs in fits.items():
         report(f"  {key}", accuracy(key, pairs))
+    scores = {label: [row.result() for row in rows] for label, rows in scores.items()}
     for column, where in enumerate(("on the emulator", "in fast")):
         for label, rows in scores.items():
             values = np.array(rows)[:, column]
@@ -148,6 +155,6 @@ def accuracy(key: str, pairs: list) -> str:
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, ProcessPoolExecutor() as pool:
         for launch in sys.argv[2:] or HIDDEN:
-            measure(launch, int(sys.argv[1]) if sys.argv[1:] else 5, Path(scratch))
+            measure(launch, int(sys.argv[1]) if sys.argv[1:] else 5, Path(scratch), pool)
