@@ -24,3 +24,8 @@ def checked_controls(action: Any, names: Sequence[str]) -> tuple[float, ...]:
 @kernel
 def saturated(value: float, least: float, most: float) -> float:
     return min(max(value, least), most)
+
+
+@kernel
+def clamped(value: float, most: float) -> float:
+    return max(-most, min(value, most))

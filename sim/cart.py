@@ -8,10 +8,11 @@ import numpy as np
 
 from trundle.robot.arrays import Floats
 from trundle.robot.cartpole import Body, Cart, State
+from trundle.robot.controls import clamped
 from trundle.robot.kernel import part
 from trundle.robot.ranges import ranges_in
 from trundle.sim.draws import Draws, draws
-from trundle.sim.flaws import clamped, in_steps, motor_output, noise
+from trundle.sim.flaws import in_steps, motor_output, noise
 from trundle.sim.line import Line, line
 from trundle.sim.track import AT, Track, TrackFlaws, random_start
 

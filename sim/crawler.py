@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from trundle.robot.arrays import Floats
+from trundle.robot.controls import clamped
 from trundle.robot.kernel import part
 from trundle.robot.stumpy import Angles, Body, Crawler, Sample
 from trundle.sim.draws import Draws, draws
-from trundle.sim.flaws import clamped, in_steps, noise
+from trundle.sim.flaws import in_steps, noise
 from trundle.sim.ground import AT, Ground
 from trundle.sim.line import Line, line
 

@@ -42,11 +42,6 @@ def motor_output(asked: float, gain: float, dead_band: float) -> float:
 
 
 @kernel
-def clamped(value: float, most: float) -> float:
-    return max(-most, min(value, most))
-
-
-@kernel
 def in_steps(value: float, step: float) -> float:
     """Return what an encoder shows of a value. With a step of 0 it shows all."""
     return float(step * np.rint(value / step)) if step else float(value)

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from trundle.drivers.arduino.device import ArduinoDevice, clamped
+from trundle.drivers.arduino.device import ArduinoDevice
 from trundle.drivers.arduino.link import Link
 from trundle.drivers.arduino.protocol import OFF, SAMPLE_PERIOD_MS, STOP_MS, Rig
 from trundle.drivers.arduino.settings import CartPoleSettings
 from trundle.robot.cartpole import Body, Cart, State
+from trundle.robot.controls import clamped
 from trundle.robot.errors import InputError, RobotFault
 from trundle.robot.ranges import middle
 

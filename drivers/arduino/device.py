@@ -45,7 +45,3 @@ class ArduinoDevice(Device):
             raise RobotFault(
                 f"the setpoint {setpoints} is not finite. Check the code that computed it."
             )
-
-
-def clamped(value: float, most: float) -> float:
-    return max(-most, min(value, most))

@@ -3,11 +3,12 @@
 import math
 from collections import deque
 
-from trundle.drivers.arduino.device import ArduinoDevice, clamped
+from trundle.drivers.arduino.device import ArduinoDevice
 from trundle.drivers.arduino.link import Link
 from trundle.drivers.arduino.protocol import SAMPLE_PERIOD_MS, Rig
 from trundle.drivers.arduino.settings import PusherSettings
 from trundle.drivers.arduino.sonar import Sonar
+from trundle.robot.controls import clamped
 from trundle.robot.errors import InputError, RobotFault
 from trundle.robot.pusher import Base, Body, Echoes, Odometry
 

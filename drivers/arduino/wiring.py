@@ -5,12 +5,12 @@ from typing import Protocol
 
 import numpy as np
 
-from trundle.drivers.arduino.device import clamped
 from trundle.drivers.arduino.emulator import Board, Wiring
 from trundle.drivers.arduino.protocol import FULL_DUTY
 from trundle.drivers.arduino.settings import CartPoleSettings, PusherSettings, StumpySettings
 from trundle.drivers.arduino.sonar import ECHO_US_PER_M
 from trundle.robot import cartpole, pusher, stumpy
+from trundle.robot.controls import clamped
 
 SERVO_RAD_PER_S = math.radians(300)
 OVERRUN_M = 0.03  # From a limit switch to the end stop behind it.

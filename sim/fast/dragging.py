@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from trundle.robot.arrays import Floats, Ints, constant
+from trundle.robot.controls import clamped
 from trundle.robot.kernel import part
 from trundle.robot.stumpy import Angles, Body, Reading
 from trundle.robot.stumpy.body import Arm
 from trundle.robot.stumpy.reading import NO_MOVE, Grid, check_finite
 from trundle.sim.crawler import TICK_S, CrawlerFlaws, crawler_flaws
 from trundle.sim.fast.stumpy import ACTION, POSE, Tip, rolled_m
-from trundle.sim.flaws import clamped
 from trundle.sim.ground import AT, PART_SHARE, Ground
 from trundle.sim.room import GRAVITY_M_PER_S2
 
