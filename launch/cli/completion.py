@@ -16,9 +16,8 @@ if TYPE_CHECKING:
 
 
 def launches(incomplete: str) -> list[str]:
-    shipped = sorted(path.stem for path in tables.SHIPPED.glob("*.toml"))
     files = (glob(f"{escape(incomplete)}*{end}") for end in (".toml", "/"))  # noqa: PTH207
-    return shipped + sorted(name for found in files for name in found)
+    return sorted(tables.shipped()) + sorted(name for found in files for name in found)
 
 
 def backends() -> list[str]:

@@ -30,20 +30,25 @@ def load(launch: str | Path, saved: Path | None = None) -> tuple[Path, Table]:
     return Path(f"{name}.toml"), read(saved) if saved else {"rig": str(launch)}
 
 
+def shipped() -> dict[str, Path]:
+    """Return the shipped launch files by name."""
+    return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
+
+
 def find(launch: str | Path) -> Path:
     """Return the file that a path or a shipped name stands for."""
-    shipped = {path.stem: path for path in SHIPPED.glob("*.toml")}
+    files = shipped()
     path = backslashes.checked_path(launch)
     try:
         if path.is_file():
             return path
-        if str(launch).lower() in shipped:
-            return shipped[str(launch).lower()]
+        if str(launch).lower() in files:
+            return files[str(launch).lower()]
         if path.exists():
             raise InputError(f"{path} is a folder or a device. Give the launch file, a .toml file.")
     except OSError as error:
         raise InputError(f"cannot look for {path}: {error.strerror}. Check the path.") from None
-    raise InputError(f"{unknown('launch', str(launch), shipped)} Or give a .toml file's path.")
+    raise InputError(f"{unknown('launch', str(launch), files)} Or give a .toml file's path.")
 
 
 def read(path: Path) -> Table:

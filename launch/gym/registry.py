@@ -9,7 +9,7 @@ from trundle.launch.config.launch import EMULATOR
 
 
 def register_shipped() -> None:
-    files = {path.stem: tables.read(path) for path in sorted(tables.SHIPPED.glob("*.toml"))}
+    files = {name: tables.read(path) for name, path in tables.shipped().items()}
     robots = {table["rig"] for table in files.values() if "serial" in table}
     for launch, table in files.items():
         _register(launch, launch=launch)

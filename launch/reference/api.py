@@ -20,7 +20,7 @@ from trundle.robot.errors import InputError
 
 def catalogue() -> dict[str, list[dict[str, Any]]]:
     """Return the shipped launches, the controllers and the drivers, each with what it fits."""
-    launches = [_launch(path) for path in sorted(tables.SHIPPED.glob("*.toml"), key=_by_rig)]
+    launches = [_launch(path) for path in sorted(tables.shipped().values(), key=_by_rig)]
     controllers: dict[str, list[str]] = {}
     drivers: dict[str, list[str]] = {}
     for rig in RIGS:

@@ -22,8 +22,9 @@ def commented(config: Config, given: Table, opening: list[str]) -> str:
     """Set what is `given`, and show every other setting, commented out, with its default."""
     lines = [*opening, "# A setting that is commented out shows its default."]
     lines.append(f"rig = {inline(config.rig_name)}")
+    table = config.as_table()
     for section in _sections(config):
-        values = config.as_table()[section.name]
+        values = table[section.name]
         if body := list(_lines(config, section, values, given.get(section.name, {}))):
             lines += ["", f"[{section.name}]", *body]
     return "\n".join(lines) + "\n"

@@ -13,8 +13,7 @@ from trundle.robot import InputError, TrundleError
 
 def serial_launches() -> list[str]:
     """Return the shipped launch files that have a `[serial]` section."""
-    paths = sorted(tables.SHIPPED.glob("*.toml"))
-    return [path.stem for path in paths if "serial" in tables.read(path)]
+    return [name for name, path in tables.shipped().items() if "serial" in tables.read(path)]
 
 
 def identify(port: str, launches: Sequence[str | Path], say: Callable[[str], None]) -> str:
