@@ -14,7 +14,7 @@ from common import over_seeds, report, spread
 
 from trundle.drivers.arduino.cartpole import HELD_S, ArduinoCart
 from trundle.launch import Launch, train
-from trundle.launch.loop.operator import Operator
+from trundle.launch.running.operator import Operator
 from trundle.launch.testing.bench import serve
 
 TIMED_STEPS = 1500

@@ -23,11 +23,12 @@ from common import report, spread
 from matplotlib.figure import Figure
 from speed import gymnasium_steps_per_s
 
+from trundle.controllers.contract import Agent
 from trundle.launch import Launch, load_policy, run, train
 from trundle.launch.config.config import Config, configure
 from trundle.launch.pictures.raster import raster
 from trundle.launch.storage.policy import Policy
-from trundle.launch.wiring.agent import Agent, build_agent
+from trundle.launch.wiring.agent import build_agent
 from trundle.robot.kernel import native, part
 from trundle.sim.games.backgammon.game import WHITE, Game, Reading, game
 from trundle.sim.games.backgammon.parsing import parse_play

@@ -9,7 +9,7 @@ import time
 from common import report, spread
 
 from trundle.launch import Launch, run, train
-from trundle.launch.workshop.probe import serial_launches
+from trundle.launch.commands.workshop.probe import serial_launches
 
 DELAY = {"world.delay_s": 0.04}
 NOISE = {

@@ -11,7 +11,7 @@ from common import report, spread
 from trundle.launch import Launch, train
 from trundle.launch.pictures.palette import AMBER, BLUE, FLOOR, GREEN, RED
 from trundle.launch.reports.charts import chart
-from trundle.launch.reports.result import Result
+from trundle.launch.running.result import Result
 
 SEEDS = range(20)
 LEARNERS = ("sweeping", "certainty-equivalent", "one-backup", "q", "td")

@@ -95,6 +95,12 @@ class Controller(Protocol[ObservationT, ActionT]):
         """Note that a trial is over, in training or not."""
 
 
+class Agent(NamedTuple):
+    task: Task[Any]
+    controller: Controller[Any, Any]
+    problem: Problem
+
+
 class Recipe(NamedTuple):
     """How a launch file's section becomes a task or a controller."""
 

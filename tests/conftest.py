@@ -11,7 +11,7 @@ import pytest
 from hypothesis import settings
 
 from trundle.launch.cli import main
-from trundle.launch.loop.garbage import collect_seldom
+from trundle.launch.commands.garbage import collect_seldom
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")

@@ -1,5 +1,5 @@
 """The `trundle` command."""
 
-from trundle.launch.cli.commands import main
+from trundle.launch.cli.app import main
 
 __all__ = ["main"]

@@ -35,7 +35,7 @@ def controllers(context: Context) -> list[str]:
 
 
 def keys(context: Context) -> list[str]:
-    from trundle.launch.reference.sections import sections_of
+    from trundle.launch.commands.reference.sections import sections_of
 
     sections = [section for rig in _rig(context) for section in sections_of(rig)]
     return sorted({f"{one.name}.{key}=" for one in sections for key in one.kind.model_fields})

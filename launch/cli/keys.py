@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 
 from trundle.launch.cli.terminal import Terminal
-from trundle.launch.loop.operator import Operator
-from trundle.launch.loop.signals import Signals
-from trundle.launch.workshop.teleop import QUIT
+from trundle.launch.commands.workshop.teleop import QUIT
+from trundle.launch.running.operator import Operator
+from trundle.launch.running.signals import Signals
 from trundle.robot.errors import TrundleError
 
 WAIT_S = 0.005  # For a key. Short, because a robot's ticks go on between the waits.

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from trundle.launch.loop.signals import Interrupted
+from trundle.launch.running.signals import Interrupted
 from trundle.robot.errors import TrundleError
 
 

@@ -7,7 +7,7 @@ from typer import Argument, Option, echo
 
 from trundle import launch as api
 from trundle.launch.cli.leaving import leaving_on_a_signal
-from trundle.launch.loop.garbage import collecting_seldom
+from trundle.launch.commands.garbage import collecting_seldom
 
 
 @leaving_on_a_signal()

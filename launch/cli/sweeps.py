@@ -23,14 +23,14 @@ from trundle.launch.cli.options import (
     Steps,
     Trials,
 )
+from trundle.launch.commands.garbage import collecting_seldom
+from trundle.launch.commands.sweeps.grid import described, read_grid
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.tables import assignments
-from trundle.launch.loop.garbage import collecting_seldom
-from trundle.launch.sweeps.grid import described, read_grid
 
 if TYPE_CHECKING:
-    from trundle.launch.sweeps.api import Sweep
-    from trundle.launch.sweeps.ranking import Standing
+    from trundle.launch.commands.sweeps.api import Sweep
+    from trundle.launch.commands.sweeps.ranking import Standing
 
 MOST_PRINTED = 20
 

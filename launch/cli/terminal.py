@@ -17,9 +17,9 @@ from rich.table import Table
 from rich.text import Text
 
 from trundle.launch.cli.keyboard import Keyboard
-from trundle.launch.loop.operator import Operator, Status
 from trundle.launch.reports import automatic
-from trundle.launch.reports.result import Result, estimate
+from trundle.launch.running.operator import Operator, Status
+from trundle.launch.running.result import Result, estimate
 from trundle.robot.errors import InputError
 
 YES = ("y", "yes")

@@ -11,7 +11,7 @@ from trundle.launch.cli.leaving import leaving_on_a_signal
 from trundle.launch.cli.options import Backend, File, Gui, Out, Port, Realtime, Set, Yes
 from trundle.launch.config.launch import EMULATOR, Launch
 from trundle.launch.config.tables import assignments
-from trundle.launch.loop.operator import Operator
+from trundle.launch.running.operator import Operator
 from trundle.robot.errors import InputError, RobotFault
 
 Seed = Annotated[int, Option(metavar="S", help="Of a simulated world and its faults.")]

@@ -18,7 +18,7 @@ def find_rig(name: str, beside: Path, world_keys: Collection[str]) -> tuple[str,
     if names_an_environment(name):
         return _environment(name[len(GYM) :], beside, world_keys)
     if ":" not in name:
-        return name, rig_named(name)
+        return name.lower(), rig_named(name.lower())
     kind = find_class(name, beside)
     if not issubclass(kind, Rig):
         raise InputError(f"{name} is not a rig. Derive it from trundle.launch.rigs.rig.Rig.")
@@ -35,7 +35,7 @@ def check_complete(name: str, rig: Rig) -> None:
 
 def _environment(name: str, beside: Path, world_keys: Collection[str]) -> tuple[str, type[Rig]]:
     try:
-        from trundle.launch.gym.rig import gym_rig
+        from trundle.launch.rigs.gym.rig import gym_rig
     except ModuleNotFoundError as error:
         raise InputError(str(error)) from None
     module, colon, env_id = name.rpartition(":")

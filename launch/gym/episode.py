@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from trundle.controllers import Task
-from trundle.launch.spaces.spaces import Encoder
+from trundle.launch.rigs.spaces import Encoder
 from trundle.robot.arrays import Floats, Ints
 from trundle.robot.errors import InputError
 from trundle.robot.interface import World

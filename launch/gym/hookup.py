@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from typing import Any
 
 from trundle.launch.config.config import Config
-from trundle.launch.loop.operator import Operator
-from trundle.launch.loop.signals import Signals
+from trundle.launch.running.operator import Operator
+from trundle.launch.running.signals import Signals
 from trundle.launch.wiring.backends import Connection, connect
 from trundle.launch.wiring.streams import streams
 from trundle.robot import RobotFault

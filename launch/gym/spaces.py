@@ -9,7 +9,7 @@ from gymnasium.spaces import Box, Discrete, Space
 
 from trundle.launch.gym.episode import StateNumber, Vector
 from trundle.launch.rigs.rig import Rig
-from trundle.launch.spaces.spaces import Spaces
+from trundle.launch.rigs.spaces import Spaces
 from trundle.robot.arrays import constant
 from trundle.robot.errors import InputError, unknown
 from trundle.robot.interface import checked_action

@@ -1,1 +1,1 @@
-"""The control loop, and what runs it from arming to the last save."""
+"""The one control loop, and its count of steps and trials."""

@@ -4,8 +4,8 @@ import math
 from typing import Any, NamedTuple, Protocol
 
 from trundle.controllers import Controller, Ending, Task, Transition
-from trundle.launch.exams.examiner import Examiner, Unexamined
 from trundle.launch.loop.tally import Goal, Tally
+from trundle.launch.rigs.examiner import Examiner, Unexamined
 from trundle.robot.errors import InputError
 from trundle.robot.interface import World
 from trundle.robot.kernel import part

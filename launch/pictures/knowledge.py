@@ -5,40 +5,38 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
+from trundle.controllers.contract import Agent
 from trundle.controllers.insight import insight
 from trundle.robot.arrays import Floats, Ints, arrays_in
 
 if TYPE_CHECKING:
     from trundle.launch.config.config import Config
-    from trundle.launch.wiring.agent import Agent
 
 COUNTERS = ("updates", "usage", "tries")  # Of a table of values, of BOXES and of a model.
 
 
-def array_named(agent: "Agent", *names: str) -> Floats | None:
+def array_named(agent: Agent, *names: str) -> Floats | None:
     return next((array for name, array, _ in arrays_in(agent.controller) if name in names), None)
 
 
-def behaviours_followed(config: "Config", agent: "Agent") -> Sequence[str]:
+def behaviours_followed(config: "Config", agent: Agent) -> Sequence[str]:
     """A controller that goes by the raw readings is steered by none of the task's behaviours."""
     return agent.problem.behaviours if config.controller.maker.uses_states else ()
 
 
-def lessons(agent: "Agent") -> Floats | None:
+def lessons(agent: Agent) -> Floats | None:
     """Return how much was learned in each row of the controller's table, if it keeps count."""
     counts = array_named(agent, *COUNTERS)
     return counts.sum(axis=1) if counts is not None and counts.ndim == 2 else None
 
 
-def values_at(agent: "Agent", reading: Any, actions: Sequence[str]) -> tuple[Floats, str | None]:
+def values_at(agent: Agent, reading: Any, actions: Sequence[str]) -> tuple[Floats, str | None]:
     """Begin a trial at this reading. Return the action values there, and the behaviour."""
     agent.task.begin(reading)
     return values_in(agent, agent.task.observe(reading), actions)
 
 
-def values_in(
-    agent: "Agent", observation: Any, actions: Sequence[str]
-) -> tuple[Floats, str | None]:
+def values_in(agent: Agent, observation: Any, actions: Sequence[str]) -> tuple[Floats, str | None]:
     """Give NaN for what is unknown. A controller without values gives 1 for its choice."""
     values, _, behaviour, action, _ = insight(agent.controller, observation, agent.problem, actions)
     if values is None and action is not None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from trundle.controllers.contract import Numbered
+from trundle.controllers.contract import Agent, Numbered
 from trundle.controllers.learning.credit import Monolithic, TaskState
 from trundle.launch.pictures.knowledge import lessons, never_learned, values_in
 from trundle.launch.pictures.sketch import Sketch
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from trundle.launch.rigs.rig import Outcome
-    from trundle.launch.wiring.agent import Agent
 
 MOST_COLUMNS, MOST_LABELS = 500, 24
 
@@ -30,7 +29,7 @@ class Pictures:
         """Show one moment. `truth` is `Rig.truth`'s, or None on a mock or a real robot."""
         return None
 
-    def draw_learned(self, figure: "Figure", agent: "Agent") -> None:
+    def draw_learned(self, figure: "Figure", agent: Agent) -> None:
         """Show what the agent's controller knows. Leave the figure empty if there is nothing.
 
         The agent is a spare one, whose task may be given any reading.
@@ -53,13 +52,13 @@ class Pictures:
             axes.set_yticks(range(len(actions)), actions)
         axes.set(xlabel="state, among those that it learned from", ylabel="action")
 
-    def unvisited(self, agent: "Agent") -> tuple[Sequence[str], int] | None:
+    def unvisited(self, agent: Agent) -> tuple[Sequence[str], int] | None:
         """Describe each state that was never learned from, and say how many states there are."""
         counts = lessons(agent)
         if counts is None or len(counts) != agent.problem.states:
             return None
         return never_learned(counts, lambda state: self.describe(state, agent))
 
-    def describe(self, state: int, agent: "Agent") -> str:
+    def describe(self, state: int, agent: Agent) -> str:
         """Put one of the task's states into words."""
         return f"state {state}"

@@ -9,13 +9,13 @@ from pathlib import Path
 from trundle.launch.config.arguments import as_path, check_counts
 from trundle.launch.config.config import configure
 from trundle.launch.config.launch import Launch
-from trundle.launch.loop.operator import Operator
 from trundle.launch.reports.automatic import REPORT
 from trundle.launch.reports.baselines import save_baselines
 from trundle.launch.reports.page import Pages
-from trundle.launch.reports.result import Result
 from trundle.launch.reports.saved import launch_of, read_run
 from trundle.launch.reports.trust import Setting, setting_of
+from trundle.launch.running.operator import Operator
+from trundle.launch.running.result import Result
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.files import write_atomically
 from trundle.robot.errors import InputError

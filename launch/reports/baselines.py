@@ -7,13 +7,13 @@ from typing import NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from trundle.launch.config.config import Chosen, Config
-from trundle.launch.loop.job import Job
-from trundle.launch.loop.operator import Operator
-from trundle.launch.loop.perform import perform
 from trundle.launch.loop.tally import Goal, columns
 from trundle.launch.reports.reference_scores import SEED, scores_in
-from trundle.launch.reports.result import Estimate, Result, outcomes_of
 from trundle.launch.reports.rollout import stage
+from trundle.launch.running.job import Job
+from trundle.launch.running.operator import Operator
+from trundle.launch.running.perform import perform
+from trundle.launch.running.result import Estimate, Result, outcomes_of
 from trundle.launch.storage.files import write_atomically
 
 CPU_S = {"hand-coded": 0.3, "heuristic": 0.2, "random": 0.25}  # For each that the rig has.

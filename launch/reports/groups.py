@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from trundle.launch.reports.result import Estimate, estimate
 from trundle.launch.reports.saved import SavedRun
+from trundle.launch.running.result import Estimate, estimate
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")

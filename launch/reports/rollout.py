@@ -6,11 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from trundle.controllers.contract import Agent
 from trundle.launch.config.config import Config
 from trundle.launch.loop.loop import Loop
 from trundle.launch.loop.tally import UNLIMITED, Goal, Tally, tally
 from trundle.launch.storage.policy import Policy
-from trundle.launch.wiring.agent import Agent, build_agent
+from trundle.launch.wiring.agent import build_agent
 from trundle.launch.wiring.streams import streams
 from trundle.robot.interface import World
 

@@ -9,10 +9,10 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from trundle.launch.config import tables
-from trundle.launch.guard.account import Account
 from trundle.launch.loop.tally import columns, tally
-from trundle.launch.reports.result import learners_own
 from trundle.launch.rigs.rig import Rig
+from trundle.launch.running.guard.account import Account
+from trundle.launch.running.result import learners_own
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.checkpoint import LATEST, PREVIOUS, Checkpoint, load_checkpoint
 from trundle.robot.arrays import Floats

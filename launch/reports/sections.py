@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from trundle.controllers.contract import Agent
 from trundle.launch.config.config import Config, configure
 from trundle.launch.reports import logged
 from trundle.launch.reports.charts import chart
@@ -13,7 +14,6 @@ from trundle.launch.reports.rollout import Stage, stage
 from trundle.launch.reports.saved import SavedRun, checkpoint_of
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.policy import Policy, learned_by, load_policy
-from trundle.launch.wiring.agent import Agent
 
 REEL_CPU_S = 0.22
 MOST_LISTED = 200

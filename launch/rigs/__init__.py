@@ -6,14 +6,14 @@ from trundle.launch.rigs.rig import Rig
 from trundle.robot.errors import InputError, unknown
 
 RIGS = {
-    "pusher": "trundle.launch.rigs.pusher:PusherRig",
-    "cartpole": "trundle.launch.rigs.cartpole:CartPoleRig",
-    "stumpy": "trundle.launch.rigs.stumpy:StumpyRig",
-    "gridworld": "trundle.launch.rigs.gridworld:GridWorldRig",
-    "menace": "trundle.launch.rigs.menace:MenaceRig",
-    "backgammon": "trundle.launch.rigs.backgammon:BackgammonRig",
-    "devilstick": "trundle.launch.rigs.devilstick:DevilStickRig",
-    "helicopter": "trundle.launch.rigs.helicopter:HelicopterRig",
+    "pusher": "trundle.launch.rigs.pusher.rig:PusherRig",
+    "cartpole": "trundle.launch.rigs.cartpole.rig:CartPoleRig",
+    "stumpy": "trundle.launch.rigs.stumpy.rig:StumpyRig",
+    "gridworld": "trundle.launch.rigs.gridworld.rig:GridWorldRig",
+    "menace": "trundle.launch.rigs.menace.rig:MenaceRig",
+    "backgammon": "trundle.launch.rigs.backgammon.rig:BackgammonRig",
+    "devilstick": "trundle.launch.rigs.devilstick.rig:DevilStickRig",
+    "helicopter": "trundle.launch.rigs.helicopter.rig:HelicopterRig",
 }
 
 
@@ -22,3 +22,8 @@ def rig_named(name: str) -> type[Rig]:
         raise InputError(unknown("rig", name, RIGS))
     rig: type[Rig] = resolve_name(RIGS[name])
     return rig
+
+
+def rigs_with(member: str) -> list[str]:
+    """Name the built-in rigs that set this member of `Rig`. It imports them all."""
+    return [name for name in RIGS if getattr(rig_named(name), member)]

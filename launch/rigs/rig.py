@@ -2,22 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from trundle.controllers.contract import Recipe
-from trundle.launch.exams.examiner import Examiner, Unexamined
+from trundle.controllers.contract import Agent, Recipe
 from trundle.launch.pictures.pictures import Pictures
-from trundle.launch.spaces.spaces import Spaces
+from trundle.launch.rigs.examiner import Examiner, Unexamined
+from trundle.launch.rigs.spaces import Spaces
 from trundle.robot import Clock, Robot
 from trundle.robot.arrays import Floats
 from trundle.robot.interface import World, checked_action
 from trundle.robot.limits import Limits
 from trundle.robot.settings import Settings
-
-if TYPE_CHECKING:
-    from trundle.launch.wiring.agent import Agent
 
 
 class Outcome(NamedTuple):
@@ -48,6 +45,11 @@ class Rig(ABC):
     actions: tuple[str, ...]  # Their names, or those of a continuous action's components.
     measures: ClassVar[tuple[str, ...]]  # Names what `World.measures` returns, then any marks.
     outcomes: ClassVar[tuple[Outcome, ...]]  # The score comes first.
+    # What only one command needs is named as module:NAME, and imported when that command runs.
+    checks: ClassVar[str] = ""  # The `Kit` of `check` and `teleop`.
+    calibration: ClassVar[str] = ""  # The `Kit` of `calibrate`.
+    match: ClassVar[str] = ""  # The `Match` of `play`.
+    conformance: ClassVar[str] = ""  # A module of tests that the conformance suite adds.
 
     def __init__(self, body: Any, world: Any) -> None:
         self.body = body
@@ -65,7 +67,7 @@ class Rig(ABC):
         """Return the model to learn in, where that is not the one to be scored in."""
         return self.model(rng)
 
-    def examiner(self, agent: "Agent", measures: Floats) -> Examiner:
+    def examiner(self, agent: Agent, measures: Floats) -> Examiner:
         """Return what marks the agent's knowledge, in the last of each trial's `measures`."""
         return Unexamined()
 

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 MARKER = "trundle(launch, settings={}, seed=0)"
 
-pytest.register_assert_rewrite("trundle.launch.testing.conformance")
-
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("trundle").addoption

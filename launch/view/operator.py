@@ -3,9 +3,9 @@
 import time
 from contextlib import AbstractContextManager
 
-from trundle.launch.loop.job import Job
-from trundle.launch.loop.operator import Operator, Status
-from trundle.launch.reports.result import Result
+from trundle.launch.running.job import Job
+from trundle.launch.running.operator import Operator, Status
+from trundle.launch.running.result import Result
 from trundle.launch.view.bulletin import Bulletin
 from trundle.launch.view.controls import Controls
 

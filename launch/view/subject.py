@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from trundle.launch.loop.job import Job
+from trundle.controllers.contract import Agent
 from trundle.launch.loop.tally import Tally, columns
-from trundle.launch.reports.result import learners_own, outcomes_of
+from trundle.launch.running.job import Job
+from trundle.launch.running.result import learners_own, outcomes_of
 from trundle.launch.view.messages import Curve
-from trundle.launch.wiring.agent import Agent
 from trundle.launch.wiring.backends import Connection
 
 if TYPE_CHECKING:
-    from trundle.launch.guard.guard import Guard
+    from trundle.launch.running.guard.guard import Guard
 
 MOST_POINTS = 60
 

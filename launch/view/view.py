@@ -8,7 +8,7 @@ from numbers import Integral
 from threading import Thread
 from typing import Self
 
-from trundle.launch.loop.job import Job
+from trundle.launch.running.job import Job
 from trundle.launch.view.bulletin import Bulletin
 from trundle.launch.view.controls import Controls
 from trundle.launch.view.operator import Viewer

@@ -1,22 +1,16 @@
 """Builds the task and the controller."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from trundle.controllers import Controller, Problem, Task
 from trundle.controllers.cartpole.delay import InFlight, foreseeing
 from trundle.controllers.cartpole.task import Balance
+from trundle.controllers.contract import Agent, Problem
 from trundle.launch.config.config import Config
 from trundle.launch.config.plugins import find_class, name_of, recipe_for
 from trundle.robot.errors import InputError
-
-
-class Agent(NamedTuple):
-    task: Task[Any]
-    controller: Controller[Any, Any]
-    problem: Problem
 
 
 def build_agent(config: Config, rng: np.random.Generator) -> Agent:

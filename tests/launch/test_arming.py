@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from trundle.drivers.arduino.device import ArduinoDevice
 from trundle.launch import Launch, train
-from trundle.launch.arming import check, link
-from trundle.launch.arming.comparison import Comparison
-from trundle.launch.arming.retraining import _as_toml
+from trundle.launch.commands.workshop.opened import opened
 from trundle.launch.config import tables
 from trundle.launch.config.config import configure
-from trundle.launch.reports.result import Estimate
-from trundle.launch.workshop.opened import opened
+from trundle.launch.running.arming import check, link
+from trundle.launch.running.arming.comparison import Comparison
+from trundle.launch.running.arming.retraining import _as_toml
+from trundle.launch.running.result import Estimate
 from trundle.robot import RealClock, RobotFault
 
 pytestmark = pytest.mark.usefixtures("uncompiled")

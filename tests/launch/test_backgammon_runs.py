@@ -10,9 +10,9 @@ import pytest
 from matplotlib.figure import Figure
 
 from trundle.launch import Launch, load_policy, play, run, train
+from trundle.launch.commands.playing.person import Person
 from trundle.launch.config.config import configure
-from trundle.launch.playing.backgammon import drawn
-from trundle.launch.playing.person import Person
+from trundle.launch.rigs.backgammon.match import drawn
 from trundle.launch.wiring.agent import build_agent
 
 SMALL = Launch("backgammon", settings={"controller.hidden_units": 8})

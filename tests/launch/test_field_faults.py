@@ -25,11 +25,12 @@ from trundle.drivers.pioneer.framing import frame
 from trundle.drivers.pioneer.link import Link
 from trundle.launch import Launch, load_policy, open_robot, train
 from trundle.launch.cli.terminal import Terminal
-from trundle.launch.loop import runner, session
+from trundle.launch.loop import runner
 from trundle.launch.loop.loop import Loop, Unwatched
-from trundle.launch.loop.operator import Operator
-from trundle.launch.loop.signals import guarded
 from trundle.launch.loop.tally import Goal, tally
+from trundle.launch.running import session
+from trundle.launch.running.operator import Operator
+from trundle.launch.running.signals import guarded
 from trundle.launch.wiring import backends
 from trundle.robot import Robot, RobotFault
 from trundle.robot.pusher import Body, Move

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from trundle.launch import Launch, run, train
 from trundle.launch.config.config import configure
-from trundle.launch.exams.gridworld import LargestError
 from trundle.launch.reports.rollout import stage
+from trundle.launch.rigs.gridworld.exam import LargestError
 from trundle.robot import InputError
 
 PUBLISHED = np.array([0.812, 0.868, 0.918, 1, 0.762, 0.660, -1, 0.705, 0.655, 0.611, 0.388])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.stats import ttest_ind
 
 from trundle.launch import Launch, Operator, load_policy, read_log, replay, train
-from trundle.launch.guard.check import Check, gain_of
+from trundle.launch.running.guard.check import Check, gain_of
 from trundle.launch.storage.checkpoint import load_checkpoint
 from trundle.robot import InputError
 from trundle.robot.pusher import Move as Push
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("uncompiled")
 
 @pytest.fixture(autouse=True)
 def _sooner(monkeypatch):
-    monkeypatch.setattr("trundle.launch.guard.ledger.FIRST_STRETCH", 400)
+    monkeypatch.setattr("trundle.launch.running.guard.ledger.FIRST_STRETCH", 400)
 
 
 GAIT = {(1, 1): Move.RETRACT, (1, 0): Move.RAISE, (2, 0): Move.EXTEND, (2, 1): Move.LOWER}

@@ -172,7 +172,7 @@ from typing import NamedTuple
 from trundle.controllers.contract import Numbered, Problem, Recipe
 from trundle.controllers.random import RANDOM
 from trundle.launch.rigs.rig import Outcome, Rig
-from trundle.launch.spaces.spaces import Game, Spaces
+from trundle.launch.rigs.spaces import Game, Spaces
 from trundle.robot.settings import Settings
 
 class Reading(NamedTuple):

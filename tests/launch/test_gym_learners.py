@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from trundle.launch import Launch, load_policy, run, train
 from trundle.launch.config.config import configure
-from trundle.launch.gym.axes import axes_of, numbers_of
-from trundle.launch.gym.task import GymTask, TaskSettings
-from trundle.launch.gym.world import Reading
+from trundle.launch.rigs.gym.axes import axes_of, numbers_of
+from trundle.launch.rigs.gym.task import GymTask, TaskSettings
+from trundle.launch.rigs.gym.world import Reading
 from trundle.robot import InputError
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
@@ -188,7 +188,11 @@ def test_observations_that_do_not_fit_are_refused(stand, seen, saying):
 
 
 def test_without_gymnasium_the_command_to_install_it_is_named(trundle, monkeypatch):
-    for name in [name for name in sys.modules if name.startswith("trundle.launch.gym")]:
+    for name in [
+        name
+        for name in sys.modules
+        if name.startswith(("trundle.launch.gym", "trundle.launch.rigs.gym"))
+    ]:
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "gymnasium", None)
     done = trundle("train", LAKE)

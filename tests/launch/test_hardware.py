@@ -13,12 +13,12 @@ from trundle.drivers import transport
 from trundle.drivers.guardian.process import GuardianProcess
 from trundle.drivers.transport import PortInfo
 from trundle.launch import Launch, Operator, load_policy, read_log, train
-from trundle.launch.loop.job import Job
-from trundle.launch.loop.journal import Journal
-from trundle.launch.loop.recorder import Recorder
 from trundle.launch.loop.runner import Runner
-from trundle.launch.loop.session import Session
-from trundle.launch.loop.signals import Interrupted
+from trundle.launch.running.job import Job
+from trundle.launch.running.journal import Journal
+from trundle.launch.running.recorder import Recorder
+from trundle.launch.running.session import Session
+from trundle.launch.running.signals import Interrupted
 from trundle.robot import InputError, RobotFault
 from trundle.robot.pusher import Move, PusherRobot
 

@@ -14,9 +14,9 @@ from trundle.controllers import Ending, Problem
 from trundle.controllers.pusher import Observation
 from trundle.launch import Launch, load_policy, run, train
 from trundle.launch.config.config import configure
-from trundle.launch.loop import session
 from trundle.launch.loop.loop import Loop, Unwatched
 from trundle.launch.loop.tally import Goal, columns, tally
+from trundle.launch.running import session
 from trundle.launch.storage.checkpoint import load_checkpoint
 from trundle.launch.storage.policy import learned_by
 from trundle.launch.wiring.agent import build_agent

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from trundle.controllers import Ending, Transition
 from trundle.launch import Launch, load_policy, play, run, train
+from trundle.launch.commands.playing.person import Person
 from trundle.launch.config.config import configure
-from trundle.launch.playing.person import Person
 from trundle.launch.reports.rollout import stage
 from trundle.sim.games.noughts.game import RESIGN, game
 from trundle.sim.games.noughts.rules import CROSS, DRAWN, NOUGHT, minimax, positions

@@ -12,10 +12,10 @@ from trundle.launch import Launch
 from trundle.launch.config.config import configure
 from trundle.launch.pictures import palette
 from trundle.launch.pictures.knowledge import array_named
-from trundle.launch.pictures.pusher_network import first_moves
 from trundle.launch.pictures.raster import raster
 from trundle.launch.pictures.sketch import Shape, Sketch, rectangle
-from trundle.launch.pictures.stumpy_learned import cycling
+from trundle.launch.rigs.pusher.learned_network import first_moves
+from trundle.launch.rigs.stumpy.learned import cycling
 from trundle.launch.wiring.agent import build_agent
 from trundle.robot import cartpole, pusher, stumpy
 

@@ -8,9 +8,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from trundle.launch import Launch, catalogue, init, schema
+from trundle.launch.commands.reference.sections import inner_models, sections_of, settings_in
 from trundle.launch.config import tables
 from trundle.launch.config.config import configure
-from trundle.launch.reference.sections import inner_models, sections_of, settings_in
 from trundle.launch.rigs import RIGS, rig_named
 from trundle.robot import InputError
 

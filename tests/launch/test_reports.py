@@ -15,7 +15,7 @@ from trundle.launch.config.config import configure
 from trundle.launch.reports import baselines, charts, reels, reference_scores
 from trundle.launch.reports.curves import curves
 from trundle.launch.reports.saved import read_run
-from trundle.launch.rigs.stumpy import StumpyRig
+from trundle.launch.rigs.stumpy.rig import StumpyRig
 from trundle.robot import kernel
 from trundle.robot.errors import LinkLost
 

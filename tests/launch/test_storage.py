@@ -14,7 +14,7 @@ from safetensors.numpy import load_file
 
 from trundle.launch import Launch, load_policy, read_log, run, train
 from trundle.launch.config.config import configure
-from trundle.launch.loop import recorder
+from trundle.launch.running import recorder
 from trundle.launch.storage import files, step_log
 from trundle.launch.storage.checkpoint import Checkpoint, load_checkpoint
 from trundle.launch.storage.policy import Policy

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from trundle.launch import Launch, sweep, train
-from trundle.launch.sweeps import api
-from trundle.launch.sweeps.grid import read_grid, typed
-from trundle.launch.sweeps.ranking import Standing, ranked
+from trundle.launch.commands.sweeps import api
+from trundle.launch.commands.sweeps.grid import read_grid, typed
+from trundle.launch.commands.sweeps.ranking import Standing, ranked
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
 

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from trundle.launch import Launch, Operator, View, load_policy, read_log, run, train
-from trundle.launch.loop import perform, session
 from trundle.launch.loop.tally import Tally
+from trundle.launch.running import perform, session
 from trundle.launch.view import camera, pace, runner
 from trundle.launch.view import view as view_module
 from trundle.launch.view.bulletin import Bulletin

@@ -20,9 +20,9 @@ import pytest
 from trundle.drivers.emulation.servers import SocketPlug
 from trundle.launch import Launch, Operator, check, emulate, open_robot, read_log, teleop
 from trundle.launch.cli.keys import Abandoned, key_terminal
-from trundle.launch.loop.signals import Interrupted
-from trundle.launch.workshop import check as checking
-from trundle.launch.workshop.rigs import pusher_speeds
+from trundle.launch.commands.workshop import check as checking
+from trundle.launch.rigs.pusher import speed_checks
+from trundle.launch.running.signals import Interrupted
 from trundle.robot import InputError
 from trundle.robot.pusher import Move
 from trundle.sim.room import RoomFlaws
@@ -94,7 +94,7 @@ def test_check_measures_the_speeds_of_a_pusher_without_encoders(built):
 
 
 def test_check_gives_the_turn_rate_and_a_guess_when_it_finds_no_wall(monkeypatch):
-    monkeypatch.setattr(pusher_speeds, "SEARCH_DEG", 0)
+    monkeypatch.setattr(speed_checks, "SEARCH_DEG", 0)
     failed = failures("pusher-kit", built={"full_speed_m_per_s": 0.8})
     assert "turn rate" in failed
     guess = re.search(r"full_speed_m_per_s = (\d\.\d+)", failed["speed"])

@@ -1,8 +1,8 @@
 """The shipped conformance suite, on every backend, rig and driver, and on very different bodies."""
 
 from trundle.launch import Launch
+from trundle.launch.commands.workshop.probe import serial_launches
 from trundle.launch.testing.conformance import conformance
-from trundle.launch.workshop.probe import serial_launches
 
 SMALL = {
     "robot": {"radius_m": 0.08, "mass_kg": 1.0, "drive_force_n": 4.0, "step_m": 0.06},

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from trundle.controllers.pusher.behaviours import built_in
 from trundle.controllers.pusher.states import reflections, state_of
 from trundle.drivers.mock import Cue, MockPusher
-from trundle.launch.rigs.pusher import PusherRig
+from trundle.launch.rigs.pusher.rig import PusherRig
 from trundle.launch.storage.policy import check_same_meaning
 from trundle.robot import InputError, RobotFault, SimulatedClock
 from trundle.robot.limits import Limits

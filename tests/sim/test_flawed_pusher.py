@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 import numpy as np
 import pytest
 
-from trundle.launch.rigs.pusher import PusherRig
+from trundle.launch.rigs.pusher.rig import PusherRig
 from trundle.robot import SimulatedClock
 from trundle.robot.pusher import Body, Move
 from trundle.sim.geometry import rectangle

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 import numpy as np
 import pytest
 
-from trundle.launch.rigs.stumpy import StumpyRig
+from trundle.launch.rigs.stumpy.rig import StumpyRig
 from trundle.robot import SimulatedClock
 from trundle.robot.stumpy import Body, Move
 from trundle.sim.ground import Ground

@@ -1,0 +1,140 @@
+"""Calibrate. The command line is a thin layer over this."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from trundle.launch.commands.calibration.estimates import estimates
+from trundle.launch.commands.calibration.fitting import Series, Values, fit
+from trundle.launch.commands.calibration.kit import Kit, Study, kit_for
+from trundle.launch.commands.calibration.launch_file import check_destination, write_launch
+from trundle.launch.commands.calibration.plot import draw_fit
+from trundle.launch.commands.calibration.record import Record, find_log, read_record
+from trundle.launch.commands.calibration.result import (
+    Agreement,
+    Calibration,
+    Verdict,
+    explained,
+)
+from trundle.launch.commands.calibration.routine import drive_routine
+from trundle.launch.commands.calibration.settings import overridden
+from trundle.launch.config.arguments import as_launch, as_path, check_counts
+from trundle.launch.config.backslashes import checked_path
+from trundle.launch.config.config import Config, configure
+from trundle.launch.config.launch import Launch
+from trundle.launch.running.operator import Operator
+from trundle.launch.storage import run_folder
+from trundle.launch.storage.files import write_atomically
+from trundle.robot import InputError
+from trundle.robot.ranges import Ranged
+
+PLOT, SUMMARY = "fit.png", "calibration.json"
+HELD_OUT_SHARES = (0.25, 0.45)  # The second is for a log whose end shows too little.
+LEAST_POINTS = 4  # Of a quantity, for the fit to be judged by it.
+
+
+def calibrate(
+    launch: Launch | str | Path,
+    *,
+    log: str | Path | None = None,
+    to: str | Path | None = None,
+    seed: int | None = None,
+    out: str | Path = "runs",
+    operator: Operator | None = None,
+) -> Calibration:
+    """Fit the simulator to a short routine on the launch's port, or to the step log of a run.
+
+    The new launch file is `to`, or else NAME-calibrated.toml beside the old one. If the fit does
+    not explain the held-out steps there is none, and the result's `failure` says why.
+    """
+    check_counts(seed=(seed, 0))
+    config, out, to = configure(as_launch(launch)), checked_path(out), as_path(to)
+    kit = kit_for(config.rig)
+    _check_source(config, log)
+    check_destination(config, to)
+    run_folder.check_writable(out)
+    folder = None
+    if log is None:
+        log = folder = drive_routine(config, kit, int(seed or 0), operator or Operator(), out)
+    path = find_log(checked_path(log))
+    record = read_record(path, config, kit.driven_by, kit.most_steps)
+    studies = _studies(config, kit, record, path)
+    folder = folder or run_folder.create(out, f"{config.path.stem}-calibration", config.as_table())
+    result = _fitted(config, kit, *studies, record.steps, folder)
+    settings = {
+        key: estimate.new
+        for key, estimate in result.estimates.items()
+        if estimate.verdict is not Verdict.UNDETERMINED
+    }
+    if cause := _cause_for_doubt(config, kit, result, settings):
+        result = replace(result, failure=f"{cause}, so no launch file was written. {kit.advice}")
+    else:
+        result = replace(result, launch_file=write_launch(config, settings, result.findings(), to))
+    write_atomically(folder / SUMMARY, json.dumps(result.summary(), indent=2).encode())
+    return result
+
+
+def _check_source(config: Config, log: str | Path | None) -> None:
+    if log is None and config.launch.backend != "serial":
+        raise InputError(
+            "calibrate needs a robot or its log. Add --port /dev/ttyUSB0, --port emulator or "
+            "--log RUN."
+        )
+    if log is not None and config.launch.port:
+        raise InputError("--log fits steps that were taken, and --port takes new ones. Drop one.")
+
+
+def _studies(config: Config, kit: Kit, record: Record, path: Path) -> tuple[Study, Study]:
+    """Return the study to fit, and the one that is held out."""
+    if record.steps < kit.least_steps:
+        raise InputError(
+            f"{path} is too short: it has {record.steps} steps, and a fit needs {kit.least_steps}. "
+            "Give a longer run, or let the routine run to its end."
+        )
+    for share in HELD_OUT_SHARES:
+        early, late = record.split(share)
+        try:
+            return kit.study(config, early), kit.study(config, late)
+        except InputError as refusal:
+            reason = refusal.args[0]
+    raise InputError(f"{path}: {reason}")
+
+
+def _fitted(
+    config: Config, kit: Kit, study: Study, held_out: Study, steps: int, folder: Path
+) -> Calibration:
+    def motion(values: Values) -> list[Series]:
+        compared = held_out.compare(values)
+        return [each for each in compared if each.is_motion and len(each.robot) >= LEAST_POINTS]
+
+    fitted = fit(study.unknowns, study.compare, kit.restarts)
+    found = estimates(config, study, fitted)
+    guesses = {unknown.key: unknown.guess for unknown in study.unknowns}
+    kept = {key for key, estimate in found.items() if estimate.verdict is Verdict.UNDETERMINED}
+    # Judge what would be written. Numbers that are no setting help the old settings too.
+    new = motion({key: guesses[key] if key in kept else fitted[key].value for key in guesses})
+    old = motion({key: guesses[key] if key in found else fitted[key].value for key in guesses})
+    draw_fit(folder / PLOT, old, new)
+    agreement = {
+        after.label: Agreement(explained(before), explained(after))
+        for before, after in zip(old, new, strict=True)
+    }
+    return Calibration(found, agreement, steps, folder, folder / PLOT)
+
+
+def _cause_for_doubt(
+    config: Config, kit: Kit, result: Calibration, settings: dict[str, Ranged]
+) -> str:
+    label, worst = min(result.held_out.items(), key=lambda item: item[1].new)
+    if worst.new < kit.least_explained:
+        return (
+            f"the fit does not explain the held-out steps: {worst.new:.0%} of '{label}', where "
+            f"{kit.least_explained:.0%} is needed"
+        )
+    if not settings:
+        return "these steps determine no setting"
+    try:
+        overridden(config, settings)
+    except InputError as refusal:
+        return f"the fitted settings describe no possible robot ({refusal})"
+    return ""

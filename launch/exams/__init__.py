@@ -1,1 +1,0 @@
-"""Scores for what a controller knows, where the right answers can be computed."""

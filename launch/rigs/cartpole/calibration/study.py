@@ -1,0 +1,196 @@
+"""Simulates short stretches of a log, each from the start that suits it: multiple shooting."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from trundle.launch.commands.calibration.fitting import Series, Unknown, Values
+from trundle.launch.commands.calibration.record import Record
+from trundle.launch.commands.calibration.settings import setting_to_fit, simulated, usual
+from trundle.launch.config.config import Config
+from trundle.launch.rigs.cartpole.calibration.replay import SUBSTEPS, Replay
+from trundle.robot import InputError
+from trundle.robot.arrays import Floats
+from trundle.robot.cartpole import Body
+from trundle.robot.cartpole.reading import force_of
+from trundle.robot.kernel import native
+from trundle.sim.fast.cartpole import typical_mechanics
+
+DELAY, FREE_SPEED = "world.delay_s", "serial.free_speed_m_per_s"
+POSITION_NOISE, ANGLE_NOISE = "world.position_noise_m", "world.angle_noise_deg"
+ANGLE_ZERO = "angle_zero_rad"
+
+LONGEST_DELAY_S, LONGEST_SMOOTHING_S = 0.24, 0.1
+HANGING_STRETCH_S, UPRIGHT_STRETCH_S = 1.0, 0.4  # Upright, any error soon grows without bound.
+LEAST_STRETCHES = 2
+LEAST_MOTION_M = 0.002
+# What a few milliseconds of jitter in each push leave. A balanced pole moves little more than this.
+JITTER_M, JITTER_DEG = 0.0008, 0.1
+NUDGE = 0.005  # Of each of a start's four numbers, to find what it changes.
+
+REMARKS = {
+    "world.motor_gain": "Known only as a ratio to robot.cart_mass_kg, like every force and mass.",
+    "robot.cart_mass_kg": "Only ratios of forces and masses show, so this is the unit. Weigh it.",
+    "world.dead_band_n": "Every push has one size, so world.motor_gain takes it in.",
+    "world.jitter_s": "world.delay_s takes in its mean.",
+    **dict.fromkeys(
+        ("world.velocity_noise_m_per_s", "world.rate_noise_deg_per_s"),
+        "A driver works speeds out from positions, and only the positions are fitted.",
+    ),
+    **dict.fromkeys(
+        ("world.position_step_m", "world.angle_step_deg"), "Take them from the encoders' counts."
+    ),
+}
+
+
+class CartPoleStudy:
+    def __init__(self, config: Config, record: Record) -> None:
+        self._config = config
+        self._body: Body = config.rig.body
+        # Such a driver adds to each push what the motor's back EMF took, by a speed that is old.
+        serial: Any = config.serial.settings if config.serial and record.through_driver else None
+        self._motor = serial if hasattr(serial, "free_speed_m_per_s") else None
+        stretches = list(self._stretches(record))
+        if len(stretches) < LEAST_STRETCHES:
+            raise InputError(
+                f"its trials are too short: a fit needs several of {UPRIGHT_STRETCH_S:g} s or "
+                "more. Give a longer run, or use --port."
+            )
+        self._states, self._asked_n = map(np.array, zip(*stretches, strict=True))
+        self._sensed = self._states[:, :, ::2]  # The position and the angle.
+        if np.ptp(self._sensed[:, :, 0], axis=1).max() < LEAST_MOTION_M:
+            raise InputError(
+                "it shows no motion of the cart. Check its motor and encoder with `trundle check`."
+            )
+        self._numbers = np.repeat(np.arange(len(stretches)), self._states.shape[1])
+        self._straight = _straightened(self._sensed)
+        self._smoothing_s = self._age_of_velocities_s() if record.through_driver else 0.0
+        self.unknowns, self.remarks = self._unknowns(), REMARKS
+
+    def compare(self, values: Values) -> list[Series]:
+        predicted = self._predicted(values)
+        series = []
+        for column, label, per_unit, precision, noise, jitter in (
+            (0, "cart position, m", 1.0, 1e-4, values[POSITION_NOISE], JITTER_M),
+            (1, "pole angle, degrees", math.degrees(1), 0.02, values[ANGLE_NOISE], JITTER_DEG),
+        ):
+            robot, simulator, baseline = (
+                per_unit * each[:, :, column] for each in (self._sensed, predicted, self._straight)
+            )
+            both, chance = (robot.ravel(), simulator.ravel()), math.hypot(noise, jitter)
+            series.append(
+                Series(label, *both, self._numbers, precision, True, chance, baseline.ravel())
+            )
+            # Errors of the mechanics are smooth, and those of a sensor are not.
+            jolts = np.sqrt(np.mean(np.diff(simulator - robot, 2) ** 2, axis=1) / 6)
+            expected, stretches = np.full_like(jolts, noise), np.arange(len(jolts))
+            series.append(Series(f"noise of {label}", jolts, expected, stretches, precision, False))
+        return series
+
+    def _unknowns(self) -> list[Unknown]:
+        config, force_n, period_s = self._config, self._body.force_n, self._body.period_s
+
+        unknown = partial(setting_to_fit, config)
+
+        def multiple(key: str, most: float) -> Unknown:
+            value = usual(config, key)
+            return unknown(key, value / most, value * most, value / 2)
+
+        def friction(key: str, spread: float) -> Unknown:
+            return unknown(key, 0, 4 * spread, spread, spread / 25)._replace(least_margin_share=0.1)
+
+        pole_kg, half_m = usual(config, "robot.pole_mass_kg"), self._body.pole_half_length_m
+        stiff_n_m_s = pole_kg * half_m**2  # Friction that all but stops a swing in a few seconds.
+        unknowns = [
+            unknown(DELAY, 0, LONGEST_DELAY_S, 0.1, period_s / 4)._replace(
+                close_enough=period_s, rugged=True
+            ),
+            multiple("robot.pole_half_length_m", 3)._replace(rugged=True),
+            unknown("world.motor_gain", 0.1, 3, 0.5),
+            multiple("robot.pole_mass_kg", 5),
+            friction("world.cart_friction_n", force_n / 5),
+            friction("world.pivot_friction_n_m_s", stiff_n_m_s),
+            unknown(POSITION_NOISE, 0, 0.02, 0.005, 1e-4),
+            unknown(ANGLE_NOISE, 0, 5, 1, 0.05),
+            Unknown(ANGLE_ZERO, 0, -0.5, 0.5, 0.2),  # The pole may not have hung still at power-on.
+        ]
+        return [*unknowns, multiple(FREE_SPEED, 3)] if self._motor else unknowns
+
+    def _stretches(self, record: Record) -> Iterator[tuple[Floats, Floats]]:
+        """Yield the states of each stretch, and the forces asked for in it and just before it."""
+        period_s = self._body.period_s
+        upright = np.mean([math.cos(after.angle_rad) for _, after in record.moves()]) > 0
+        steps = max(8, round((UPRIGHT_STRETCH_S if upright else HANGING_STRETCH_S) / period_s))
+        earlier = math.ceil(LONGEST_DELAY_S / period_s)
+        for trial in record.trials:
+            states = np.array([reading[:4] for reading in trial])
+            asked_n = np.array([force_of(each.action, self._body.force_n) for each in trial[1:]])
+            states[:, 2] = np.unwrap(states[:, 2])
+            if motor := self._motor:
+                duties = motor.duty(asked_n, states[:-1, 1]).clip(-motor.max_duty, motor.max_duty)
+                asked_n = duties / motor.duty(1.0, 0.0)
+            # Nothing pushed before a trial began. Before a part of one, nobody knows.
+            asked_n = np.concatenate([np.zeros(earlier), asked_n])
+            for first in range(0 if trial[0].action < 0 else earlier, len(trial) - steps, steps):
+                yield states[first : first + steps + 1], asked_n[first : first + earlier + steps]
+
+    def _predicted(self, values: Values) -> Floats:
+        body, track = simulated(self._config, values)
+        mechanics = typical_mechanics(body, track)
+        replay = Replay(
+            mechanics=mechanics,
+            motor_gain=track.motor_gain,
+            dead_band_n=track.dead_band_n,
+            cart_friction_n=track.cart_friction_n,
+            reversal_m_per_s=body.force_n * mechanics.per_mass_kg * body.period_s / SUBSTEPS,
+            pivot_friction_n_m_s=track.pivot_friction_n_m_s,
+            period_s=body.period_s,
+            lag_periods=(values[DELAY] - self._smoothing_s) / body.period_s,
+            back_emf_n_s_per_m=self._motor.stall_force_n / values[FREE_SPEED]
+            if self._motor
+            else 0.0,
+        )
+        zero: Floats = np.array([0, values[ANGLE_ZERO]])
+        starts = self._states[:, 0] - [0, 0, zero[1], 0]
+        paths = _shot(native(replay).run, starts, self._asked_n, self._sensed - zero)
+        return paths + zero
+
+    def _age_of_velocities_s(self) -> float:
+        """Return how long ago the cart's positions gave the speed that the driver reports now."""
+        period_s, steps = self._body.period_s, np.arange(self._states.shape[1])
+        slopes, now = np.diff(self._sensed[:, :, 0]) / period_s, steps[len(steps) // 3 : -1]
+
+        def mismatch(age_s: float) -> float:
+            then = [np.interp(now - age_s / period_s, steps[1:] - 0.5, row) for row in slopes]
+            return float(np.linalg.norm(self._states[:, now, 1] - then))
+
+        bounds_s = (0, LONGEST_SMOOTHING_S)
+        return float(minimize_scalar(mismatch, bounds=bounds_s, options={"xatol": 5e-4}).x)
+
+
+def _shot(run: Callable[..., None], starts: Floats, asked_n: Floats, sensed: Floats) -> Floats:
+    """Return the paths that are nearest to those sensed, by Gauss-Newton steps on their starts."""
+
+    def paths(starts: Floats) -> Floats:
+        out = np.empty(sensed.shape)
+        run(starts, asked_n, out)
+        return out.reshape(len(starts), -1)
+
+    for _ in range(2):
+        path = paths(starts)
+        slopes = np.stack([paths(starts + nudge) - path for nudge in NUDGE * np.eye(4)], 1) / NUDGE
+        misses = (sensed.reshape(path.shape) - path)[:, :, None]
+        normal = slopes @ slopes.mT + 1e-6 * np.eye(4)  # A cart held by friction has no slope.
+        starts = starts + np.linalg.solve(normal, slopes @ misses)[:, :, 0]
+    return np.nan_to_num(paths(starts), posinf=0, neginf=0).clip(-1e6, 1e6).reshape(sensed.shape)
+
+
+def _straightened(sensed: Floats) -> Floats:
+    """Return the straight lines that fit each stretch, which need no mechanics."""
+    line = np.vander(np.arange(sensed.shape[1]), 2)
+    straight: Floats = line @ np.linalg.pinv(line) @ sensed
+    return straight

@@ -1,0 +1,1 @@
+"""The devil stick: two hands keep a stick in the air by hitting it to each other."""

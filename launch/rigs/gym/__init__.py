@@ -1,0 +1,1 @@
+"""Someone else's Gymnasium environment, as a rig."""

@@ -1,0 +1,1 @@
+"""The helicopter: it hovers, upright or inverted, or flies a circle."""

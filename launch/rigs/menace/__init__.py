@@ -1,0 +1,1 @@
+"""MENACE: matchboxes of beads learn noughts and crosses."""

@@ -1,0 +1,73 @@
+"""The box-pusher."""
+
+from typing import Any
+
+import numpy as np
+
+from trundle.controllers.pusher.catalogue import CONTROLLERS
+from trundle.controllers.pusher.task import TASK
+from trundle.drivers.mock.pusher import MockPusher, Script
+from trundle.launch.rigs.pusher.pictures import PusherPictures
+from trundle.launch.rigs.pusher.spaces import pusher_spaces
+from trundle.launch.rigs.rig import Outcome, RobotRig
+from trundle.launch.rigs.spaces import Spaces
+from trundle.robot import Clock
+from trundle.robot.limits import Limits
+from trundle.robot.pusher import Base, Body, Move, PusherRobot
+from trundle.robot.pusher.progress import progress
+from trundle.sim.bullet import BulletBase
+from trundle.sim.fast import PlanarBase, PlanarPusher, planar_pusher
+from trundle.sim.fast.pusher import WithoutEncoders
+from trundle.sim.floor import places, plan
+from trundle.sim.room import Room
+
+
+class PusherRig(RobotRig):
+    name = "pusher"
+    body_settings = Body
+    world_settings = Room
+    mock_settings = Script
+    pictures = PusherPictures
+    checks = "trundle.launch.rigs.pusher.checks:KIT"
+    calibration = "trundle.launch.rigs.pusher.calibration:KIT"
+    conformance = "trundle.launch.rigs.pusher.conformance"
+    task = TASK
+    controllers = CONTROLLERS
+    training = {"steps": 2000, "trial_steps": 100}
+    actions = tuple(move.name for move in Move)
+    measures = ("path_m", "net_m")
+    outcomes = (
+        Outcome("score", "m of box path per 100 decisions", "path_m", "steps", 100),
+        Outcome("net_m", "m net", "net_m", "steps", 100),
+    )
+
+    def __init__(self, body: Body, world: Room) -> None:
+        super().__init__(body, world)
+        plan(world, body, np.random.default_rng(0))  # Refuses a crowded room, on any backend.
+
+    def decision_s(self) -> float:
+        body: Body = self.body
+        ramps_s = body.speed_m_per_s / body.acceleration_m_per_s2
+        return body.step_m / body.speed_m_per_s + ramps_s
+
+    def model(self, rng: np.random.Generator) -> PlanarPusher | WithoutEncoders:
+        pusher = planar_pusher(self.body, self.world, rng)
+        return pusher if self.body.encoders else WithoutEncoders(pusher, progress(self.body))
+
+    def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletBase:
+        return BulletBase(self.body, self.world, rng, gui=gui, **timing)
+
+    def stand_in(self, rng: np.random.Generator, period_s: float) -> PlanarBase:
+        return PlanarBase(self.body, self.world, rng, period_s)
+
+    def robot(self, device: Base, clock: Clock, scene: Any, limits: Limits | None) -> PusherRobot:
+        return PusherRobot(device, self.body, clock, scene, limits)
+
+    def spaces(self, task: Any) -> Spaces:
+        return pusher_spaces(self.body)
+
+    def mock(self, script: Script, clock: Clock) -> MockPusher:
+        return MockPusher(script.cues, self.body, clock)
+
+    def truth(self, scene: Any) -> dict[str, Any]:
+        return places(scene.floor)

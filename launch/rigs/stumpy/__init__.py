@@ -1,0 +1,1 @@
+"""Stumpy, the crawler."""

@@ -1,0 +1,1 @@
+"""Takes one job from wiring to the last save."""

@@ -1,0 +1,88 @@
+"""Decides who drives each trial, and keeps the guard's record. It knows no robot and no arrays."""
+
+from statistics import fmean
+
+from pydantic import BaseModel
+
+from trundle.launch.running.guard.account import Finding, Verdict
+from trundle.launch.running.guard.check import SURE_OF_BETTER, Check
+from trundle.launch.running.guard.room import LEAST_SPREAD, RoomWatch
+from trundle.launch.running.guard.terms import FIRST_STRETCH
+from trundle.launch.storage.messages import Driver
+
+LEAST_ALLOWANCE = 600
+# Shares of all learning so far. So a long run has few checks, and they tell small gains apart.
+STRETCH_SHARE, ALLOWANCE_SHARE, CLOSING_SHARE = 0.25, 0.25, 0.5
+
+
+class Ledger(BaseModel):
+    """Nothing here depends on when the run will end, so N steps and N more equal 2N."""
+
+    room: RoomWatch | None = None  # Only where nothing resets the room.
+    driver: Driver = "learner"
+    learned_steps: int = 0
+    frozen_steps: int = 0
+    frozen_trials: int = 0
+    due_at: int = 0  # In learned steps.
+    bar: float = 0.0
+    check: Check | None = None
+    findings: list[Finding] = []
+
+    def count(self, steps: int) -> None:
+        """Count a trial of the present driver, whole or not."""
+        if self.driver == "learner":
+            self.learned_steps += steps
+        else:
+            self.frozen_steps += steps
+            self.frozen_trials += 1
+
+    def unchecked_steps(self) -> int:
+        return self.learned_steps - (self.findings[-1].learned_steps if self.findings else 0)
+
+    def check_is_due(self) -> bool:
+        return self.learned_steps >= max(self.due_at, FIRST_STRETCH)
+
+    def can_check(self) -> bool:
+        """A spent room proves nothing. While the boxes are being asked for, a check can wait."""
+        return not self.room or self.room.asking or not self.room.spent
+
+    def begin_check(self, closing: bool = False) -> None:
+        """The closing check has the last word, so it gets more trials."""
+        allowance = self.learned_steps * (CLOSING_SHARE if closing else ALLOWANCE_SHARE)
+        self.check = Check(
+            allowance=max(LEAST_ALLOWANCE, int(allowance)),
+            bar=self.bar,
+            least_spread=LEAST_SPREAD if self.room else 0.0,
+        )
+
+    def finding(self, verdict: Verdict) -> Finding:
+        assert self.check
+        pairs, gain = self.check.pairs(), self.check.gain()
+        return Finding(
+            step=self.learned_steps + self.frozen_steps,
+            learned_steps=self.learned_steps,
+            verdict=verdict,
+            pairs=pairs,
+            deployed=fmean(self.check.deployed[:pairs]) if pairs else None,
+            candidate=fmean(self.check.candidate[:pairs]) if pairs else None,
+            standard_error=gain.standard_error if gain else None,
+        )
+
+    def end_check(self, verdict: Verdict) -> Finding:
+        assert self.check
+        self.findings.append(self.finding(verdict))
+        if verdict == "better" and (gain := self.check.gain()):
+            self.bar = max(self.bar, gain.at_least(SURE_OF_BETTER))
+        # Some learners get worse before they get better, so each rollback buys a longer try.
+        share = 1 if verdict == "worse" else STRETCH_SHARE
+        stretch = max(share * self.learned_steps, self.check.steps)
+        self.due_at, self.check = self.learned_steps + int(stretch), None
+        return self.findings[-1]
+
+    def choose_driver(self) -> None:
+        if not self.can_check():
+            self.check = None
+        if self.room and self.room.wants_scout():
+            self.driver = "best"
+        else:
+            self.driver = self.check.turn() if self.check else "learner"

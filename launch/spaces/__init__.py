@@ -1,1 +1,0 @@
-"""How each rig looks to an outside agent. Nothing here needs Gymnasium."""
