@@ -8,7 +8,7 @@ from pathlib import Path
 import numba
 import pytest
 
-from trundle.launch.commands.calibration.kit import stumpy
+from trundle.launch.rigs.stumpy import calibration as stumpy
 
 PAGE = Path(__file__).parents[2] / "docs" / "tutorial.md"
 BRIEFLY = ["--set=train.steps=200", "--set=train.trial_steps=20"]
