@@ -2,10 +2,8 @@
 PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
 BIN := .venv/bin
 SETUP := .venv/.installed
-BENCHMARKS := speed stops pusher pusher_best cartpole stumpy arduino create2 worlds delay guard \
-	calibration reports view gym sweep stores gridworld menace devilstick helicopter backgammon
 
-.PHONY: setup demo test lint benchmark
+.PHONY: setup demo test lint bench
 
 setup: $(SETUP)
 
@@ -27,6 +25,6 @@ lint: $(SETUP)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Takes hours. Each script also runs by itself.
-benchmark: $(SETUP)
-	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || exit; done
+# ONLY="a b" runs some sections, and QUICK=1 a small sample. See docs/benchmarks.md.
+bench: $(SETUP)
+	$(BIN)/python -m benchmarks $(if $(QUICK),--quick) $(ONLY)

@@ -1,0 +1,7 @@
+"""Learning
+
+Settings were tuned on seeds from 1,000, and these figures are from seeds that start at 0.
+"""
+
+SECTIONS = ()  # In the order of the page.
+QUICK = ()  # Those of them that `make bench QUICK=1` runs.

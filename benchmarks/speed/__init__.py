@@ -1,0 +1,7 @@
+"""Speed
+
+Rates are per CPU second, on one core.
+"""
+
+SECTIONS = ()
+QUICK = ()
