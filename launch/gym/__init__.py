@@ -1,4 +1,4 @@
-"""Gymnasium, both ways. Importing this registers each shipped launch as `trundle/NAME-v0`."""
+"""Our rigs in Gymnasium. Importing this registers each shipped launch as `trundle/NAME-v0`."""
 
 from importlib.util import find_spec
 

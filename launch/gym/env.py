@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 
 from trundle.launch.config.config import configure
 from trundle.launch.config.launch import Launch
+from trundle.launch.gym.adapter import Adapter
 from trundle.launch.gym.episode import Episode
 from trundle.launch.gym.hookup import Hookup
-from trundle.launch.gym.spaces import actions, observations
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.pictures.raster import raster
-from trundle.launch.wiring.agent import build_agent
 from trundle.robot.errors import InputError, clean_up, unknown
 from trundle.robot.kernel import native
 
@@ -55,13 +54,11 @@ class RigEnv(gymnasium.Env[Any, Any]):
                 f"the robot on {port} would move at reset(). Clear its way, then pass yes=True. "
                 f"Its limits are: {config.limits.describe()}."
             )
-        rig, agent = config.rig, build_agent(config, np.random.default_rng(0))
-        spaces = rig.spaces(config.task.settings)
-        self.action_space, self._checked = actions(spaces, rig)
-        self.observation_space, self._display, self._observed = observations(
-            spaces, agent.problem.states, observation
-        )
-        self._task, self._game, self._pictures = agent.task, spaces.game, rig.pictures(rig)
+        rig = config.rig
+        self.adapter = adapter = Adapter(config, observation)
+        self.action_space, self._checked = adapter.actions.space, adapter.actions.checked
+        self.observation_space, _, self._observed = adapter.observations
+        self._game, self._pictures = adapter.game, rig.pictures(rig)
         draws = rig.pictures.sketch is not Pictures.sketch
         self.metadata = {
             "render_modes": list(self.metadata["render_modes"]) if draws else [],
@@ -152,8 +149,7 @@ class RigEnv(gymnasium.Env[Any, Any]):
         if old:
             old.close()
         self._hookup = hookup = Hookup(self.config, seed)
-        steps, most_steps = np.zeros(1, np.int64), self.config.train.trial_steps
-        episode = Episode(hookup.world, self._task, self._display, steps, most_steps)
+        episode = self.adapter.episode(hookup.world)
         # Above a robot it stays Python: it is quick enough, and no step waits for the compiler.
         self._episode = episode if hookup.model is None else native(episode)
 

@@ -3,41 +3,12 @@
 import math
 from typing import Any, NamedTuple
 
-from numpy.typing import NDArray
-
 from trundle.controllers import Task
-from trundle.launch.rigs.spaces import Encoder
-from trundle.robot.arrays import Floats, Ints
+from trundle.launch.gym.observations import StateNumber, Vector
+from trundle.robot.arrays import Ints
 from trundle.robot.errors import InputError
 from trundle.robot.interface import World
 from trundle.robot.kernel import part
-
-
-@part
-class Vector(NamedTuple):
-    """Shows an encoder's numbers, within their bounds."""
-
-    encoder: Encoder
-    shown: NDArray[Any]
-    lows: Floats
-    highs: Floats
-
-    def show(self, reading: Any, observation: Any) -> None:
-        numbers = self.encoder.numbers(reading, observation)
-        if len(numbers) != len(self.shown):  # Compiled code would write outside the array.
-            raise InputError("the rig's encoder gives more or fewer numbers than it has bounds.")
-        for place in range(len(numbers)):
-            self.shown[place] = min(max(numbers[place], self.lows[place]), self.highs[place])
-
-
-@part
-class StateNumber(NamedTuple):
-    """Shows the state as the task numbers it."""
-
-    shown: Ints
-
-    def show(self, reading: Any, observation: Any) -> None:
-        self.shown[0] = observation.state
 
 
 @part

@@ -25,6 +25,7 @@ def _register(name: str, **arguments: Any) -> None:
     gymnasium.register(
         f"trundle/{name}-v0",
         "trundle.launch.gym.env:RigEnv",
+        vector_entry_point="trundle.launch.gym.vector:vector_env",
         nondeterministic=arguments.get("backend") == "serial",
         # The environment keeps its own order and time limit. Wrappers would double a step's cost.
         order_enforce=False,

@@ -73,10 +73,9 @@ class GymRig(Rig):
         except InputError as error:
             raise self._unfit(error) from None
         except Exception as error:  # Other people's code, which may raise anything.
-            raise InputError(
-                f"cannot make {self.spec.id}: {type(error).__name__}: {str(error).rstrip('.')}."
-                + " Check its arguments under [world]." * bool(given)
-            ) from None
+            cause = f"{type(error).__name__}: {str(error).rstrip('.')}"
+            remedy = " Check its arguments under [world]." if given else ""
+            raise InputError(f"cannot make {self.spec.id}: {cause}.{remedy}") from None
         return env
 
     def _task(self, body: Any, settings: TaskSettings, plug_in: object) -> tuple[GymTask, Problem]:
