@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 
 from trundle.launch.gym.batch import Batch, batch
 from trundle.launch.gym.env import Info, RigEnv
-from trundle.launch.wiring.streams import streams
+from trundle.launch.gym.hookup import Hookup
 from trundle.robot.errors import InputError
 from trundle.robot.kernel import compiles, native
 
@@ -24,11 +24,9 @@ def vector_env(num_envs: int, **arguments: Any) -> VectorEnv[Any, Any, Any]:
         raise InputError(f"num_envs is {num_envs}. Give a whole number from 1 to {MOST_ENVS:,}.")
     single = RigEnv(**arguments)
     config, adapter = single.config, single.adapter
-    unattended = not (config.launch.realtime or single.render_mode or adapter.game)
-    if config.launch.backend == "fast" and unattended:
-        model = config.rig.model(np.random.default_rng(0))
-        if compiles(adapter.episode(model)):
-            return BatchEnv(single, num_envs)
+    batchable = config.launch.backend == "fast" and not (single.render_mode or adapter.game)
+    if batchable and compiles(adapter.episode(Hookup(config, 0).world)):
+        return BatchEnv(single, num_envs)
     return SyncVectorEnv([partial(RigEnv, **arguments)] * num_envs)
 
 
@@ -43,7 +41,7 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         self.single_observation_space = single.observation_space
         self.action_space = batch_space(single.action_space, num_envs)
         self.observation_space = batch_space(single.observation_space, num_envs)
-        self._rig, self._adapter = single.config.rig, single.adapter
+        self._config, self._adapter = single.config, single.adapter
         self._batch: Batch | None = None
         self._compiled: Batch
 
@@ -53,7 +51,7 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         super().reset(seed=seed)
         if self._batch is None or seed is not None:
             seed = int(self.np_random.integers(2**63)) if seed is None else seed
-            episode = self._adapter.episode(self._rig.model(streams(seed, learning=False).world))
+            episode = self._adapter.episode(Hookup(self._config, seed).world)
             blank = np.zeros(self.action_space.shape or (), int)
             self._batch = batch(episode, self._checked(blank))
             self._compiled = native(self._batch)
@@ -76,10 +74,8 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
 
     def _outcomes(self, rows: Batch) -> Info:
         """Return what the episodes came to. As in Gymnasium, `_KEY` says whose `KEY` counts."""
+        columns = dict(zip(self._config.rig.measures, rows.measures.T, strict=False))
         info = {}
-        for key, column in (
-            *zip(self._rig.measures, rows.measures.T, strict=False),
-            ("steps", rows.steps),
-        ):
+        for key, column in (columns | {"steps": rows.steps}).items():
             info[key], info[f"_{key}"] = column.copy(), rows.ended.copy()
         return info
