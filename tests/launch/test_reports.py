@@ -101,7 +101,7 @@ def test_a_page_plays_in_a_browser():
 def test_a_report_compiles_nothing(monkeypatch, capsys):
     folder = trained(Launch("pusher", controller="q", settings={"world.boxes": 2}), steps=3)
     monkeypatch.setattr(kernel.numba.config, "DISABLE_JIT", False)
-    monkeypatch.setattr(kernel, "_compile", lambda *args: pytest.fail("it compiled"))
+    monkeypatch.setattr(kernel.cache, "compiled", lambda *args: pytest.fail("it compiled"))
     monkeypatch.setattr(baselines, "CPU_S", {"hand-coded": 0.001})
     page = text_of(report(folder))
     assert "replay" in sections(page)

@@ -10,7 +10,7 @@ from typing import Any, Self
 from numba.core import codegen, compiler
 
 
-class FragmentCompiler(compiler.Compiler):  # type: ignore[misc]
+class _FragmentCompiler(compiler.Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
         state = self.state
         state.library = _Fragment(state.targetctx.codegen(), state.func_id.func_qualname)
@@ -35,3 +35,7 @@ class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
+
+
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}  # For all that is compiled.
+FRAGMENT_OPTIONS = {**OPTIONS, "pipeline_class": _FragmentCompiler}
