@@ -11,9 +11,9 @@ import numpy as np
 
 from trundle.robot.clock import SimulatedClock
 from trundle.robot.pusher import Body, Move, PusherRobot
-from trundle.sim.bullet import BulletBase
-from trundle.sim.geometry import rectangle
-from trundle.sim.room import Room
+from trundle.sim.bullet.pusher.base import BulletBase
+from trundle.sim.pusher.geometry import rectangle
+from trundle.sim.pusher.room import Room
 
 PLAIN_HZ = 240
 DEFAULT_SOLVER_RESIDUAL = 1e-7

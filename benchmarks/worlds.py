@@ -16,9 +16,9 @@ from common import over_seeds, report, spread
 from trundle.launch import Launch, read_log, run, train
 from trundle.launch.config.config import configure
 from trundle.robot.ranges import typical
-from trundle.sim.ground import Ground
-from trundle.sim.room import RoomFlaws
-from trundle.sim.track import TrackFlaws
+from trundle.sim.cartpole.track import TrackFlaws
+from trundle.sim.pusher.room import RoomFlaws
+from trundle.sim.stumpy.ground import Ground
 
 FLAWS = {"pusher": RoomFlaws, "cartpole": TrackFlaws, "stumpy": Ground}
 PUSHERS = ("pusher-pioneer", "pusher-create2", "pusher-arduino", "pusher-kit")

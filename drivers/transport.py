@@ -3,9 +3,9 @@
 import errno
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from trundle.robot.errors import InputError, LinkLost
 
@@ -16,6 +16,8 @@ BITS_PER_BYTE = 10  # 8N1: a start bit, eight data bits and a stop bit.
 READ_BYTES = 4096
 WRITE_DEADLINE_S = 0.1
 
+T = TypeVar("T")
+
 _URL_ERRORS = (ValueError, KeyError, NotImplementedError)  # pyserial's URL handlers differ.
 if sys.platform == "win32":
     _PORT_ERRORS = (OSError,)
@@ -23,6 +25,10 @@ else:
     import termios
 
     _PORT_ERRORS = (OSError, termios.error)  # pyserial's own exception is an OSError.
+
+
+class PortBusy(InputError):
+    """Another program holds the port."""
 
 
 class Port(Protocol):
@@ -63,7 +69,7 @@ def open_port(url: str) -> Port:
     try:
         line = serial_for_url(url, timeout=0, write_timeout=WRITE_DEADLINE_S, exclusive=True)
     except (*_PORT_ERRORS, *_URL_ERRORS) as error:
-        raise InputError(f"cannot open the port '{url}': {_advice(url, error)}") from error
+        raise _refusal(url, error) from error
     return _SerialPort(url, line)
 
 
@@ -85,13 +91,14 @@ def list_ports() -> list[PortInfo]:
 
 def usb_identity(url: str) -> str | None:
     """Return the identity of the USB adapter behind a device's name, or a link to it."""
-    names = (url, os.path.realpath(url))
-    return next((port.usb_identity for port in list_ports() if port.device in names), None)
+    names = {os.path.normcase(name) for name in (url, os.path.realpath(url))}  # com3 is COM3.
+    ports = (port for port in list_ports() if os.path.normcase(port.device) in names)
+    return next((port.usb_identity for port in ports), None)
 
 
 def find_again(url: str, identity: str) -> str:
     """Return `url`, unless it has vanished and exactly one port has the identity that it had."""
-    if "://" in url or os.path.exists(url) or usb_identity(url):
+    if "://" in url or usb_identity(url) or os.path.exists(url):
         return url
     found = [port.device for port in list_ports() if port.usb_identity == identity]
     return found[0] if len(found) == 1 else url
@@ -116,20 +123,16 @@ class _SerialPort:
         self._line = line
 
     def read(self) -> bytes:
-        with self._as_link_lost():
-            return self._line.read(READ_BYTES)  # Not `in_waiting`: on a socket that is 0 or 1.
+        return self._call(self._line.read, READ_BYTES)  # On a socket, `in_waiting` is 0 or 1.
 
     def write(self, data: bytes) -> None:
-        with self._as_link_lost():
-            self._line.write(data)
+        self._call(self._line.write, data)
 
     def discard_unsent(self) -> None:
-        with self._as_link_lost():
-            self._line.reset_output_buffer()
+        self._call(self._line.reset_output_buffer)
 
     def set_baud(self, baud: int) -> None:
-        with self._as_link_lost():
-            self._line.baudrate = baud
+        self._call(setattr, self._line, "baudrate", baud)
 
     def close(self) -> None:
         with suppress(LinkLost):
@@ -137,10 +140,9 @@ class _SerialPort:
         with suppress(*_PORT_ERRORS):
             self._line.close()
 
-    @contextmanager
-    def _as_link_lost(self) -> Iterator[None]:
+    def _call(self, function: Callable[..., T], *args: object) -> T:
         try:
-            yield
+            return function(*args)
         except _PORT_ERRORS as error:
             raise LinkLost(
                 f"the port '{self._url}' stopped working ({error}). Check the cable and the USB "
@@ -148,23 +150,35 @@ class _SerialPort:
             ) from error
 
 
-def _advice(url: str, error: BaseException) -> str:
+def _refusal(url: str, error: BaseException) -> InputError:
     """Say why a port did not open. pyserial raises its own error while handling the real one."""
     cause = error.__context__ or error
-    code = cause.args[0] if cause.args else None
+    code, kind = _error_number(cause), InputError
     if "://" in url and isinstance(cause, ConnectionError | TimeoutError):
-        return "nothing answers there. Start the serial server, and check its host and port."
-    if "://" in url:
-        return "that is not a usable pyserial URL. Write it like socket://HOST:PORT."
-    if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO):
-        return "it does not exist. Plug the adapter in, and find its name with `trundle ports`."
-    if code in (errno.EAGAIN, errno.EBUSY):
-        return "it is busy. Close the serial monitor or the earlier run that holds it."
-    if code in (errno.EACCES, errno.EPERM):
-        return (
+        advice = "nothing answers there. Start the serial server, and check its host and port."
+    elif "://" in url:
+        advice = "that is not a usable pyserial URL. Write it like socket://HOST:PORT."
+    elif code in (errno.ENOENT, errno.ENODEV, errno.ENXIO):
+        advice = "it does not exist. Plug the adapter in, and find its name with `trundle ports`."
+    elif code in (errno.EAGAIN, errno.EBUSY):
+        kind = PortBusy
+        advice = "it is busy. Close the serial monitor or the earlier run that holds it."
+    elif code in (errno.EACCES, errno.EPERM):
+        advice = (
             "permission was denied. Join the group that owns it "
             "(often `sudo usermod -aG dialout $USER`), then log in again."
         )
-    if code in (errno.ENOTTY, errno.EISDIR):
-        return "it is not a serial port. Give a device such as /dev/ttyUSB0."
-    return f"{error}. Check that it is plugged in and that no other program holds it."
+    elif code in (errno.ENOTTY, errno.EISDIR):
+        advice = "it is not a serial port. Give a device such as /dev/ttyUSB0 or COM3."
+    else:
+        advice = f"{error}. Check that it is plugged in and that no other program holds it."
+    return kind(f"cannot open the port '{url}': {advice}")
+
+
+def _error_number(cause: BaseException) -> object:
+    """On Windows, pyserial keeps only the cause's repr, and a port in use denies access."""
+    if "FileNotFoundError(" in str(cause):
+        return errno.ENOENT
+    if "PermissionError(" in str(cause):
+        return errno.EBUSY
+    return cause.args[0] if cause.args else None

@@ -18,10 +18,10 @@ class Clock(Protocol):
 
 
 class RealClock:
-    """The machine's monotonic clock. Setting the date does not move it."""
+    """The machine's monotonic clock. Its processes share it, and the date does not move it."""
 
     def now_s(self) -> float:
-        return time.monotonic()
+        return time.perf_counter()  # Before Python 3.13, Windows steps `monotonic` by 16 ms.
 
     def sleep(self, duration_s: float) -> None:
         time.sleep(duration_s)

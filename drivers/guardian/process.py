@@ -2,11 +2,12 @@
 
 import subprocess
 import sys
+import time
 from contextlib import suppress
 
 from trundle.drivers.guardian.guard import Reply, Request
 from trundle.drivers.guardian.pipe import Pipe
-from trundle.drivers.transport import Port, open_port
+from trundle.drivers.transport import Port, PortBusy, open_port
 from trundle.robot.errors import RobotFault
 
 POLL_S = 0.02
@@ -14,6 +15,13 @@ START_PATIENCE_S = 30.0
 PATIENCE_S = 0.5
 # Over a network, pyserial takes its time with these.
 SLOW_PATIENCE_S = {"set_baud": 5.0, "close": 5.0}
+RELEASE_S = 1.0  # On Windows, a killed process may hold its port a little longer.
+
+if sys.platform == "win32":
+    # With a console of its own, it outlives the closing of the controller's window.
+    CREATION_FLAGS = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+else:
+    CREATION_FLAGS = 0
 
 
 class GuardianLost(RobotFault):
@@ -28,8 +36,8 @@ class GuardianProcess:
             [sys.executable, "-P", "-m", "trundle.drivers.guardian", url, stop_bytes.hex()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # Out of the terminal's reach. The next line is for Windows.
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            start_new_session=True,  # Out of the terminal's reach.
+            creationflags=CREATION_FLAGS,
         )
         assert self._process.stdin
         assert self._process.stdout
@@ -56,6 +64,10 @@ class GuardianProcess:
     def take_port(self) -> Port:
         """End the guardian, and open its port in this process."""
         self.end()
+        for _ in range(round(RELEASE_S / POLL_S)):
+            with suppress(PortBusy):
+                return open_port(self._url)
+            time.sleep(POLL_S)
         return open_port(self._url)
 
     def _reply(self, patience_s: float) -> Reply:

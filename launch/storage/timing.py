@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from trundle.robot import cartpole
 from trundle.robot.ranges import lowest
 from trundle.robot.settings import Settings
-from trundle.sim.flaws import Flaws
+from trundle.sim.flaws.settings import Flaws
 
 
 class Timing(NamedTuple):

@@ -12,7 +12,7 @@ from trundle.launch.config.sections import section
 from trundle.launch.wiring.streams import Streams
 from trundle.robot.ranges import highest, lowest, middle, typical
 from trundle.sim import bullet
-from trundle.sim.flaws import Flaws
+from trundle.sim.flaws.settings import Flaws
 
 
 class Emulation(NamedTuple):

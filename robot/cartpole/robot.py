@@ -7,9 +7,10 @@ from typing import Any
 
 from trundle.robot.cartpole.body import Body
 from trundle.robot.cartpole.reading import NO_PUSH, Push, Reading, State, force_of, reading_of
-from trundle.robot.clock import Clock, Pacer
+from trundle.robot.clock import Clock
 from trundle.robot.device import Device
-from trundle.robot.interface import Robot, checked_action
+from trundle.robot.interface import checked_action
+from trundle.robot.paced import PacedRobot
 
 
 class Cart(Device, ABC):
@@ -30,12 +31,11 @@ class Cart(Device, ABC):
         """
 
 
-class CartPoleRobot(Robot[Reading]):
+class CartPoleRobot(PacedRobot[Reading]):
     def __init__(self, cart: Cart, body: Body, clock: Clock) -> None:
-        super().__init__()
+        super().__init__(cart, clock, body.period_s)
         self._cart = cart
         self._force_n = body.force_n
-        self._pacer = Pacer(clock, body.period_s)
         self._reading: Reading | None = None
 
     def read(self) -> Reading:
@@ -43,9 +43,6 @@ class CartPoleRobot(Robot[Reading]):
 
     def measures(self) -> tuple[float]:
         return (abs(self.read().position_m),)
-
-    def health(self) -> dict[str, float]:
-        return self._pacer.health() | self._cart.health()
 
     def _reset(self) -> Reading:
         self._pacer.restart()
@@ -75,9 +72,3 @@ class CartPoleRobot(Robot[Reading]):
     def _enable(self) -> None:
         self._cart.enable()
         self._pacer.restart()
-
-    def _disable(self) -> None:
-        self._cart.disable()
-
-    def _close(self) -> None:
-        self._cart.close()

@@ -58,7 +58,8 @@ class Reading(NamedTuple):
     def __str__(self) -> str:
         pairs = zip(self.near, self.far, strict=True)
         gates = "".join("N" if near else "F" if far else "." for near, far in pairs)
-        return gates + " BUMP" * self.bump + " STUCK" * self.stuck
+        flags = {"BUMP": self.bump, "STUCK": self.stuck}
+        return " ".join([gates, *(name for name, on in flags.items() if on)])
 
 
 @part

@@ -3,10 +3,11 @@
 import math
 from typing import Any
 
-from trundle.robot.clock import Clock, Pacer
+from trundle.robot.clock import Clock
 from trundle.robot.errors import RobotFault
-from trundle.robot.interface import Robot, checked_action
+from trundle.robot.interface import checked_action
 from trundle.robot.limits import Limits
+from trundle.robot.paced import PacedRobot
 from trundle.robot.pusher.base import Base, Echoes, Scene
 from trundle.robot.pusher.body import Body
 from trundle.robot.pusher.progress import progress
@@ -17,7 +18,7 @@ from trundle.robot.pusher.wheels import Wheels
 SWEEP_TIMEOUT_S = 3.0
 
 
-class PusherRobot(Robot[Reading]):
+class PusherRobot(PacedRobot[Reading]):
     """Carries out each move, then waits for sonar ranges taken after it.
 
     Without a `scene` the robot is in a real room: it is never put anywhere, and the boxes' path is
@@ -32,14 +33,13 @@ class PusherRobot(Robot[Reading]):
         scene: Scene | None = None,
         limits: Limits | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__(base, clock, base.period_s)
         self._base = base
         self._body = body
         self._scene = scene
         self._gates = body.gates()
         self._progress = None if body.encoders else progress(body)
         self._stalls = Stalls(body, base.period_s)
-        self._pacer = Pacer(clock, base.period_s)
         self._wheels = Wheels(base, body, self._pacer, limits, self._check_tick)
         self._most_winding_rad = math.radians(limits.net_rotation_deg) if limits else math.inf
         self._limits = limits
@@ -62,7 +62,7 @@ class PusherRobot(Robot[Reading]):
 
     def health(self) -> dict[str, float]:
         cable = {"wound_deg": round(math.degrees(self._wound_rad()))} if self._limits else {}
-        return self._pacer.health() | self._base.health() | cable
+        return super().health() | cable
 
     def _reset(self) -> Reading:
         if not self.armed:
@@ -148,10 +148,6 @@ class PusherRobot(Robot[Reading]):
             "Check that the front array is fitted, plugged in and switched on."
         )
 
-    def _check_tick(self) -> None:
-        if self.armed:
-            self._check_not_halted()
-
     def _idle(self) -> None:
         self._pacer.restart()
         self._wheels.tick()
@@ -163,9 +159,3 @@ class PusherRobot(Robot[Reading]):
         self._wheels.check_battery()
         self._base.enable()
         self._pacer.restart()
-
-    def _disable(self) -> None:
-        self._base.disable()
-
-    def _close(self) -> None:
-        self._base.close()

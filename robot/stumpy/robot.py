@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from trundle.robot.clock import Clock, Pacer
+from trundle.robot.clock import Clock
 from trundle.robot.errors import RobotFault
-from trundle.robot.interface import Robot, checked_action
+from trundle.robot.interface import checked_action
+from trundle.robot.paced import PacedRobot
 from trundle.robot.stumpy.body import Body
 from trundle.robot.stumpy.crawler import Angles, Crawler, Sample
 from trundle.robot.stumpy.reading import NO_MOVE, Move, Reading, check_finite
@@ -16,7 +17,7 @@ from trundle.robot.stumpy.reading import NO_MOVE, Move, Reading, check_finite
 SAMPLE_TIMEOUT_S = 0.5
 
 
-class StumpyRobot(Robot[Reading]):
+class StumpyRobot(PacedRobot[Reading]):
     """Ramps the servos to each pose, then waits for a sample taken once the body has settled.
 
     Only a simulator can give `set_down`, which poses it afresh for each trial, and `true_x_m`.
@@ -31,11 +32,10 @@ class StumpyRobot(Robot[Reading]):
         true_x_m: Callable[[], float] | None = None,
         set_down: Callable[[], None] | None = None,
     ) -> None:
-        super().__init__()
-        self._device = device
+        super().__init__(device, clock, device.period_s)
+        self._crawler = device
         self._body = body
         self._set_down = set_down
-        self._pacer = Pacer(clock, device.period_s)
         self._sensed = self._sample()  # Behind the latest reading.
         self._setpoint = self._sensed.angles
         self._x_m = true_x_m or (lambda: self._sensed.travel_m)
@@ -47,9 +47,6 @@ class StumpyRobot(Robot[Reading]):
 
     def measures(self) -> tuple[float]:
         return (self._x_m() - self._start_x_m,)
-
-    def health(self) -> dict[str, float]:
-        return self._pacer.health() | self._device.health()
 
     def _reset(self) -> Reading:
         if self._set_down:
@@ -67,7 +64,7 @@ class StumpyRobot(Robot[Reading]):
 
     def _ramp_to(self, target: Angles) -> None:
         """Lead the servos there, since at their own top speed they would jerk the tip loose."""
-        per_tick_rad = math.radians(self._body.servo_deg_per_s) * self._device.period_s
+        per_tick_rad = math.radians(self._body.servo_deg_per_s) * self._crawler.period_s
         ticks = math.ceil(math.dist(self._setpoint, target) / per_tick_rad)
         for setpoint in np.linspace(self._setpoint, target, ticks + 1)[1:].tolist():
             self._setpoint = Angles(*setpoint)
@@ -75,7 +72,8 @@ class StumpyRobot(Robot[Reading]):
 
     def _settled(self) -> Sample:
         settled_s = self._sample().time_s + self._body.settle_s
-        for _ in range(math.ceil((self._body.settle_s + SAMPLE_TIMEOUT_S) / self._device.period_s)):
+        patience_s = self._body.settle_s + SAMPLE_TIMEOUT_S
+        for _ in range(math.ceil(patience_s / self._crawler.period_s)):
             sample = self._tick()
             if sample.time_s >= settled_s:
                 return sample
@@ -89,14 +87,13 @@ class StumpyRobot(Robot[Reading]):
         return self._reading
 
     def _tick(self) -> Sample:
-        if self.armed:
-            self._check_not_halted()
-        self._device.drive(self._setpoint)
+        self._check_tick()
+        self._crawler.drive(self._setpoint)
         self._pacer.wait()
         return self._sample()
 
     def _sample(self) -> Sample:
-        sample = self._device.sample()
+        sample = self._crawler.sample()
         for value in (*sample.angles, sample.travel_m):
             check_finite(value)
         return sample
@@ -107,11 +104,5 @@ class StumpyRobot(Robot[Reading]):
 
     def _enable(self) -> None:
         self._setpoint = self._sample().angles  # The arm may have been moved while it was limp.
-        self._device.enable()
+        self._crawler.enable()
         self._pacer.restart()
-
-    def _disable(self) -> None:
-        self._device.disable()
-
-    def _close(self) -> None:
-        self._device.close()

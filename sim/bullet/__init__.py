@@ -1,6 +1,5 @@
 """Worlds in PyBullet. PyBullet itself is imported only when one is built."""
 
-from trundle.sim.bullet.base import BulletBase
 from trundle.sim.bullet.client import available
 
-__all__ = ["BulletBase", "available"]
+__all__ = ["available"]

@@ -5,8 +5,8 @@ import numpy as np
 from trundle.robot.cartpole import Body, State
 from trundle.robot.ranges import middle
 from trundle.sim.bullet.client import Client
-from trundle.sim.cart import SimulatedCart
-from trundle.sim.track import Track
+from trundle.sim.cartpole.cart import SimulatedCart
+from trundle.sim.cartpole.track import Track
 
 LEAST_PHYSICS_HZ = 500
 UNREACHED_M_PER_S = 100.0  # A motor sent to this speed gives its whole force, like a plain push.

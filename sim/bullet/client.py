@@ -16,6 +16,7 @@ from typing import Any
 from trundle.robot.errors import InputError, RobotFault
 
 STDOUT, STDERR = 1, 2
+C_LIBRARY = "ucrtbase" if sys.platform == "win32" else None  # None is this process's own.
 NO_CLIENT = -1
 BASE_LINK = -1
 
@@ -177,6 +178,6 @@ def _muted(descriptor: int) -> Iterator[None]:
             os.dup2(nowhere.fileno(), descriptor)
         yield
     finally:
-        ctypes.CDLL(None).fflush(None)
+        ctypes.CDLL(C_LIBRARY).fflush(None)
         os.dup2(original, descriptor)
         os.close(original)

@@ -6,10 +6,10 @@ import numpy as np
 
 from trundle.robot.ranges import middle
 from trundle.robot.stumpy import Angles, Body, Sample
+from trundle.sim import GRAVITY_M_PER_S2
 from trundle.sim.bullet.client import BASE_LINK, Client
-from trundle.sim.crawler import TICK_S, SimulatedCrawler
-from trundle.sim.ground import AT, PART_SHARE, Ground
-from trundle.sim.room import GRAVITY_M_PER_S2
+from trundle.sim.stumpy.crawler import TICK_S, SimulatedCrawler
+from trundle.sim.stumpy.ground import AT, PART_SHARE, Ground
 
 LEAST_PHYSICS_HZ = 500
 LANDING_S = 1.0

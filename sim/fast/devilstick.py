@@ -16,8 +16,8 @@ from trundle.robot.devilstick import Arrival, Body, Hit, Reading
 from trundle.robot.errors import InputError
 from trundle.robot.kernel import part
 from trundle.robot.settings import Settings
+from trundle.sim import GRAVITY_M_PER_S2
 
-GRAVITY_M_PER_S2 = 9.81
 ANGLE_RAD = math.pi / 6  # Of the stick above level, at a hit.
 SWING_RAD = math.pi - 2 * ANGLE_RAD  # From one hit to the next.
 LONGEST_FLIGHT_S = 0.6  # A stick that has not turned by then is lost.

@@ -14,7 +14,7 @@ from trundle.launch import Launch, load_policy, train
 from trundle.launch.config.config import configure
 from trundle.robot.pusher import Body, Move, Reading
 from trundle.robot.pusher.reading import FORWARD, LEFT_22, LEFT_45, NO_MOVE, RIGHT_45
-from trundle.sim.geometry import rectangle
+from trundle.sim.pusher.geometry import rectangle
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
 

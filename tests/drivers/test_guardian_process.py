@@ -5,7 +5,6 @@ import select
 import signal
 import subprocess
 import sys
-import termios
 from contextlib import ExitStack, closing
 
 import pytest
@@ -14,6 +13,8 @@ from trundle.drivers.guardian.port import GuardedPort
 from trundle.drivers.guardian.process import GuardianProcess
 from trundle.drivers.transport import open_port
 from trundle.robot import InputError, LinkLost, RealClock, RobotFault
+
+termios = pytest.importorskip("termios", reason="these tests need a pty")
 
 STOP = b"<stop>"
 CONTROLLER = f"""
@@ -125,6 +126,13 @@ def test_the_controller_takes_over_from_a_dead_or_frozen_guardian(line, guardian
     line.until(b"<motors off>")
     with pytest.raises(RobotFault, match="no longer has a guardian"):
         port.acknowledge()
+
+
+def test_the_controller_waits_for_a_dead_guardians_port_to_come_free(line, guardian, monkeypatch):
+    guardian.end()
+    straggler = open_port(line.path)
+    monkeypatch.setattr("time.sleep", lambda _: straggler.close())
+    guardian.take_port().close()
 
 
 def test_a_stop_that_neither_could_send_is_reported(line, guardian, port):

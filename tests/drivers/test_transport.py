@@ -75,6 +75,22 @@ def test_a_forbidden_port_names_the_group_to_join(pty, monkeypatch):
         open_port(pty[1])
 
 
+@pytest.mark.parametrize(
+    ("cause", "advice"),
+    [
+        ("PermissionError(13, 'Access is denied.', None, 5)", "it is busy"),
+        ("FileNotFoundError(2, 'Cannot find the file.', None, 2)", "does not exist"),
+    ],
+)
+def test_the_errors_of_windows_get_the_same_advice(monkeypatch, cause, advice):
+    def refuse(line):  # As pyserial's serialwin32.py words it.
+        raise serial.SerialException(f"could not open port {line.port!r}: {cause}")
+
+    monkeypatch.setattr(serial.Serial, "open", refuse)
+    with pytest.raises(InputError, match=advice):
+        open_port("COM3")
+
+
 def test_a_file_or_a_folder_is_no_serial_port(tmp_path):
     notes = tmp_path / "notes.txt"
     notes.write_text("keep me")

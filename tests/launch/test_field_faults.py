@@ -35,8 +35,8 @@ from trundle.launch.wiring import backends
 from trundle.robot import Robot, RobotFault
 from trundle.robot.pusher import Body, Move
 from trundle.sim import bullet
-from trundle.sim.floor import places, plan
-from trundle.sim.room import Obstacle, Room
+from trundle.sim.pusher.floor import places, plan
+from trundle.sim.pusher.room import Obstacle, Room
 
 ROOT = Path(__file__).parents[2]
 

@@ -12,7 +12,7 @@ from trundle.launch.running import perform
 from trundle.launch.running.arming.link import measure_delay_s
 from trundle.robot import InputError
 from trundle.robot.ranges import highest, lowest
-from trundle.sim.room import AT, Room
+from trundle.sim.pusher.room import AT, Room
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
 

@@ -25,7 +25,7 @@ from trundle.launch.rigs.pusher import speed_checks
 from trundle.launch.running.signals import Interrupted
 from trundle.robot import InputError
 from trundle.robot.pusher import Move
-from trundle.sim.room import RoomFlaws
+from trundle.sim.pusher.room import RoomFlaws
 
 
 def failures(name, seed=0, **emulator):

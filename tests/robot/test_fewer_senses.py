@@ -15,8 +15,8 @@ from trundle.launch.storage.policy import check_same_meaning
 from trundle.robot import InputError, RobotFault, SimulatedClock
 from trundle.robot.limits import Limits
 from trundle.robot.pusher import Base, Body, Echoes, Move, Odometry, PusherRobot
-from trundle.sim.geometry import rectangle
-from trundle.sim.room import Room
+from trundle.sim.pusher.geometry import rectangle
+from trundle.sim.pusher.room import Room
 
 
 def body_with(*angles_deg, **settings):

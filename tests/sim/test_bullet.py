@@ -11,10 +11,12 @@ import pytest
 from trundle.robot.clock import SimulatedClock
 from trundle.robot.pusher import Body, Move, PusherRobot
 from trundle.robot.ranges import typical
-from trundle.sim.bullet import BulletBase, available
-from trundle.sim.fast import planar_pusher
-from trundle.sim.geometry import X, Y, rectangle
-from trundle.sim.room import GRAVITY_M_PER_S2, Obstacle, Room, RoomFlaws
+from trundle.sim import GRAVITY_M_PER_S2
+from trundle.sim.bullet import available
+from trundle.sim.bullet.pusher.base import BulletBase
+from trundle.sim.fast.pusher.model import planar_pusher
+from trundle.sim.pusher.geometry import X, Y, rectangle
+from trundle.sim.pusher.room import Obstacle, Room, RoomFlaws
 
 pytestmark = pytest.mark.skipif(not available(), reason="PyBullet is not installed")
 

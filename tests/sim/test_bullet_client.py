@@ -9,8 +9,9 @@ import pytest
 
 from trundle.robot.errors import InputError, RobotFault
 from trundle.robot.pusher import Body
-from trundle.sim.bullet import BulletBase, available
-from trundle.sim.room import Room
+from trundle.sim.bullet import available
+from trundle.sim.bullet.pusher.base import BulletBase
+from trundle.sim.pusher.room import Room
 
 needs_pybullet = pytest.mark.skipif(not available(), reason="PyBullet is not installed")
 
@@ -32,8 +33,9 @@ def test_pybullet_is_imported_only_when_used_and_prints_nothing():
 import sys
 import numpy as np
 from trundle.robot.pusher import Body
-from trundle.sim.bullet import BulletBase, available
-from trundle.sim.room import Room
+from trundle.sim.bullet.pusher.base import BulletBase
+from trundle.sim.bullet import available
+from trundle.sim.pusher.room import Room
 
 print(available(), "pybullet" in sys.modules)
 base = BulletBase(Body(), Room(), np.random.default_rng(0))

@@ -10,8 +10,8 @@ from scipy.integrate import solve_ivp
 
 from trundle.robot.cartpole import Body, State
 from trundle.sim.bullet.cartpole import BulletCart
-from trundle.sim.fast.cartpole import cart_pole_model
-from trundle.sim.track import Track
+from trundle.sim.cartpole.track import Track
+from trundle.sim.fast.cartpole.model import cart_pole_model
 
 
 def steadying(state):

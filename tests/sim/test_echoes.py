@@ -8,9 +8,10 @@ import pytest
 
 from trundle.robot.kernel import native
 from trundle.robot.pusher import Body
-from trundle.sim.bullet import BulletBase
-from trundle.sim.fast import PlanarBase, planar_pusher
-from trundle.sim.room import Room
+from trundle.sim.bullet.pusher.base import BulletBase
+from trundle.sim.fast.pusher.base import PlanarBase
+from trundle.sim.fast.pusher.model import planar_pusher
+from trundle.sim.pusher.room import Room
 
 both = pytest.mark.parametrize("kind", [PlanarBase, BulletBase])
 

@@ -10,9 +10,9 @@ from scipy.integrate import solve_ivp
 from trundle.robot.cartpole import Body, State
 from trundle.robot.kernel import native
 from trundle.sim.bullet.cartpole import BulletCart
-from trundle.sim.fast.cart import EulerCart
-from trundle.sim.fast.cartpole import CartPoleModel, cart_pole_model
-from trundle.sim.track import Track
+from trundle.sim.cartpole.track import Track
+from trundle.sim.fast.cartpole.cart import EulerCart
+from trundle.sim.fast.cartpole.model import CartPoleModel, cart_pole_model
 
 BARE = Body(cart_mass_kg=2, pole_mass_kg=0.001)  # Next to no pole: the cart obeys F = m a.
 REST = State(0, 0, 0, 0)

@@ -9,8 +9,8 @@ import pytest
 from trundle.launch.rigs.pusher.rig import PusherRig
 from trundle.robot import SimulatedClock
 from trundle.robot.pusher import Body, Move
-from trundle.sim.geometry import rectangle
-from trundle.sim.room import AT, Room
+from trundle.sim.pusher.geometry import rectangle
+from trundle.sim.pusher.room import AT, Room
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
 everywhere = pytest.mark.parametrize("where", ["fast", "planar device", "bullet"])

@@ -8,7 +8,7 @@ import pytest
 from trundle.launch.rigs.stumpy.rig import StumpyRig
 from trundle.robot import SimulatedClock
 from trundle.robot.stumpy import Body, Move
-from trundle.sim.ground import Ground
+from trundle.sim.stumpy.ground import Ground
 
 both = pytest.mark.parametrize("where", ["fast", "bullet"])
 TO_THE_START = [Move.RAISE] * 4 + [Move.EXTEND] * 4 + [Move.LOWER] * 4

@@ -8,9 +8,9 @@ from matplotlib.path import Path as Outline
 
 from trundle.robot.kernel import native
 from trundle.robot.pusher import Body, Move
-from trundle.sim.fast import planar_pusher
-from trundle.sim.geometry import rectangle
-from trundle.sim.room import Room
+from trundle.sim.fast.pusher.model import planar_pusher
+from trundle.sim.pusher.geometry import rectangle
+from trundle.sim.pusher.room import Room
 
 
 def scene(*boxes, body=None, **room):

@@ -13,9 +13,9 @@ from trundle.robot import RobotFault, SimulatedClock
 from trundle.robot.stumpy import Body, Move, Pose, StumpyRobot
 from trundle.robot.stumpy.reading import Grid
 from trundle.sim.bullet.stumpy import BulletStumpy
-from trundle.sim.fast.stumpy import kinematic_stumpy, move_tables
-from trundle.sim.fast.stumpy_gait import best_gait_m_per_move
-from trundle.sim.ground import Ground
+from trundle.sim.fast.stumpy.gait import best_gait_m_per_move
+from trundle.sim.fast.stumpy.kinematic import kinematic_stumpy, move_tables
+from trundle.sim.stumpy.ground import Ground
 
 TO_THE_CORNER = [Move.RAISE] * 4 + [Move.EXTEND] * 4 + [Move.LOWER] * 3
 STROKE = [Move.LOWER, *[Move.RETRACT] * 4, Move.RAISE, Move.RAISE, *[Move.EXTEND] * 4, Move.LOWER]

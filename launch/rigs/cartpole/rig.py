@@ -15,9 +15,9 @@ from trundle.robot import Clock
 from trundle.robot.cartpole import Body, Cart, CartPoleRobot, Push
 from trundle.robot.limits import Limits
 from trundle.sim.bullet.cartpole import BulletCart
-from trundle.sim.fast.cart import EulerCart
-from trundle.sim.fast.cartpole import CartPoleModel, FlawedCartPole, cart_pole_model
-from trundle.sim.track import Track
+from trundle.sim.cartpole.track import Track
+from trundle.sim.fast.cartpole.cart import EulerCart
+from trundle.sim.fast.cartpole.model import CartPoleModel, FlawedCartPole, cart_pole_model
 
 
 class CartPoleRig(RobotRig):

@@ -10,7 +10,8 @@ from trundle.launch.pictures.palette import BLUE, DARK_WOOD, FLOOR, GREY, RED, W
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.pictures.sketch import Label, Shape, Sketch, disc, moved, rectangle
 from trundle.robot.devilstick import Reading
-from trundle.sim.fast.devilstick import ANGLE_RAD, GRAVITY_M_PER_S2
+from trundle.sim import GRAVITY_M_PER_S2
+from trundle.sim.fast.devilstick import ANGLE_RAD
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -15,7 +15,7 @@ from trundle.launch.testing.conformance.scope import on, on_a_cable, with_physic
 from trundle.robot import NotArmedError, RobotFault
 from trundle.robot.pusher import Move
 from trundle.robot.pusher.reading import TURNS_RAD
-from trundle.sim.room import RoomFlaws
+from trundle.sim.pusher.room import RoomFlaws
 
 
 def bare_room(

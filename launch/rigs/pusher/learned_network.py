@@ -11,9 +11,9 @@ from trundle.controllers.contract import Agent
 from trundle.launch.pictures.knowledge import favourite, values_at
 from trundle.launch.pictures.palette import AMBER, BLUE, GREEN, INK, PALE_BLUE, RED, UNKNOWN
 from trundle.robot.pusher import Body, Move
-from trundle.sim.fast import planar_pusher
-from trundle.sim.geometry import COS, SIN, X, Y
-from trundle.sim.room import Room
+from trundle.sim.fast.pusher.model import planar_pusher
+from trundle.sim.pusher.geometry import COS, SIN, X, Y
+from trundle.sim.pusher.room import Room
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -22,7 +22,7 @@ from trundle.launch.pictures.sketch import Label, Shape, Sketch, arc, moved, rec
 from trundle.launch.rigs.pusher.learned import draw_values, gaps
 from trundle.launch.rigs.pusher.learned_network import draw_first_moves
 from trundle.robot.pusher import Body, Reading
-from trundle.sim.room import Room
+from trundle.sim.pusher.room import Room
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -15,11 +15,11 @@ from trundle.robot import Clock
 from trundle.robot.limits import Limits
 from trundle.robot.pusher import Base, Body, Move, PusherRobot
 from trundle.robot.pusher.progress import progress
-from trundle.sim.bullet import BulletBase
-from trundle.sim.fast import PlanarBase, PlanarPusher, planar_pusher
-from trundle.sim.fast.pusher import WithoutEncoders
-from trundle.sim.floor import places, plan
-from trundle.sim.room import Room
+from trundle.sim.bullet.pusher.base import BulletBase
+from trundle.sim.fast.pusher.base import PlanarBase
+from trundle.sim.fast.pusher.model import PlanarPusher, WithoutEncoders, planar_pusher
+from trundle.sim.pusher.floor import places, plan
+from trundle.sim.pusher.room import Room
 
 
 class PusherRig(RobotRig):

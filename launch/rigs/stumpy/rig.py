@@ -13,11 +13,11 @@ from trundle.robot import Clock
 from trundle.robot.limits import Limits
 from trundle.robot.stumpy import Body, Crawler, Move, StumpyRobot
 from trundle.sim.bullet.stumpy import BulletStumpy
-from trundle.sim.fast.crawler import PlanarCrawler
-from trundle.sim.fast.dragging import FlawedStumpy, flawed_stumpy
-from trundle.sim.fast.stumpy import KinematicStumpy, kinematic_stumpy
-from trundle.sim.fast.stumpy_gait import best_gait_m_per_move
-from trundle.sim.ground import Ground
+from trundle.sim.fast.stumpy.crawler import PlanarCrawler
+from trundle.sim.fast.stumpy.dragging import FlawedStumpy, flawed_stumpy
+from trundle.sim.fast.stumpy.gait import best_gait_m_per_move
+from trundle.sim.fast.stumpy.kinematic import KinematicStumpy, kinematic_stumpy
+from trundle.sim.stumpy.ground import Ground
 
 SCORE = Outcome("score", "m forward per 100 moves", "forward_m", "steps", 100)
 

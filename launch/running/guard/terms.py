@@ -10,7 +10,7 @@ from trundle.launch.rigs.rig import RobotRig
 from trundle.launch.storage.checkpoint import Checkpoint
 from trundle.launch.storage.policy import Policy
 from trundle.robot import InputError
-from trundle.sim.room import Room
+from trundle.sim.pusher.room import Room
 
 FIRST_STRETCH = 800  # Decisions of learning before the first check.
 FROZEN = ("deployed", "candidate", "best")  # Columns of a guarded run's trials: 1 for who drove.

@@ -72,9 +72,9 @@ def _joined(moves: list[Move], number: Callable[[int], int]) -> str:
             path[-1] = target
     words = []
     for path, same in groupby(sorted(paths, reverse=True)):
-        start, *stops = (NAMES.get(place) or str(number(place)) for place in path)
-        stops = [stop + "*" * (place in hits) for stop, place in zip(stops, path[1:], strict=True)]
+        names = {place: NAMES.get(place) or str(number(place)) for place in path}
+        stops = [f"{names[place]}*" if place in hits else names[place] for place in path[1:]]
         hits -= set(path[1:])
-        count = len(list(same))
-        words.append("/".join([start, *stops]) + f"({count})" * (count > 1))
+        word, count = "/".join([names[path[0]], *stops]), len(list(same))
+        words.append(f"{word}({count})" if count > 1 else word)
     return " ".join(words)

@@ -79,9 +79,8 @@ class Plays(NamedTuple):
         boards, fingerprints, kept = self.boards, self.fingerprints, middle
         for node in range(middle, end):
             for twin in range(first, middle):
-                if fingerprints[twin] == fingerprints[node] and same_board(
-                    boards[twin], boards[node]
-                ):
+                alike = fingerprints[twin] == fingerprints[node]
+                if alike and same_board(boards[twin], boards[node]):
                     break
             else:
                 copy_board(boards[node], boards[kept])

@@ -16,9 +16,8 @@ MOVER, OTHER = range(2)
 OFF, BAR, PLACES = 0, 25, 26
 HOME = 6  # The highest point of a home board.
 CHECKERS = 15  # Of each side.
-OPENING = constant(
-    2 * [np.bincount(2 * [24] + 5 * [13] + 3 * [8] + 5 * [6], None, PLACES)], np.int8
-)
+_OPENING_COUNTS = {24: 2, 13: 5, 8: 3, 6: 5}
+OPENING = constant(2 * [[_OPENING_COUNTS.get(place, 0) for place in range(PLACES)]], np.int8)
 
 
 @kernel

@@ -42,7 +42,9 @@ class Walk(NamedTuple):
 
     def step(self, action: int) -> Reading:
         cell, luck = self.walker[CELL], self.rng.random()
-        turn = 0 if luck >= self.slip else 1 if luck < self.slip / 2 else MOVES - 1
+        turn = 0
+        if luck < self.slip:
+            turn = 1 if luck < self.slip / 2 else MOVES - 1
         self.walker[LAST_CELL], self.walker[ACTION] = cell, action
         if not self.exits[cell]:
             self.walker[CELL] = self.neighbours[(action + turn) % MOVES, cell]

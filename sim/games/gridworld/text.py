@@ -73,10 +73,11 @@ def _rectangle(text: str) -> list[Row]:
                 "Make it smaller."
             )
         if len(row.cells) != len(rows[0].cells):
+            cells = "1 cell" if len(row.cells) == 1 else f"{len(row.cells)} cells"
+            spaces = ", with spaces between them" if spaced else ""
             raise ValueError(
-                f"it is ragged: line {number} has {len(row.cells)} cell{'s' * (len(row.cells) > 1)}"
-                f", and line 1 has {len(rows[0].cells)}. Give each line as many"
-                f"{', with spaces between them' * spaced}."
+                f"it is ragged: line {number} has {cells}, and line 1 has {len(rows[0].cells)}. "
+                f"Give each line as many{spaces}."
             )
     return rows
 

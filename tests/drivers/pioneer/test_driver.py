@@ -13,8 +13,8 @@ from trundle.drivers.transport import open_port
 from trundle.robot import LinkLost, NotArmedError, RealClock, RobotFault
 from trundle.robot.pusher import Body, Move, PusherRobot
 from trundle.robot.pusher.reading import TURNS_RAD
-from trundle.sim.fast import PlanarBase
-from trundle.sim.room import Room
+from trundle.sim.fast.pusher.base import PlanarBase
+from trundle.sim.pusher.room import Room
 
 PHASES_S = [0.0, 0.02, 0.04, 0.06, 0.08]  # Of the host's ticks against the SIPs.
 

@@ -7,8 +7,8 @@ from trundle.robot.arrays import Floats
 from trundle.robot.cartpole import State
 from trundle.robot.controls import clamped
 from trundle.robot.kernel import part
-from trundle.sim.fast.cartpole import Mechanics
-from trundle.sim.flaws import motor_output
+from trundle.sim.fast.cartpole.model import Mechanics
+from trundle.sim.flaws.transducers import motor_output
 
 SUBSTEPS = 4
 

@@ -18,7 +18,7 @@ from trundle.robot.arrays import Floats
 from trundle.robot.cartpole import Body
 from trundle.robot.cartpole.reading import force_of
 from trundle.robot.kernel import native
-from trundle.sim.fast.cartpole import typical_mechanics
+from trundle.sim.fast.cartpole.model import typical_mechanics
 
 DELAY, FREE_SPEED = "world.delay_s", "serial.free_speed_m_per_s"
 POSITION_NOISE, ANGLE_NOISE = "world.position_noise_m", "world.angle_noise_deg"

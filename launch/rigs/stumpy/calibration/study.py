@@ -16,8 +16,8 @@ from trundle.robot import InputError
 from trundle.robot.arrays import Floats, Ints
 from trundle.robot.kernel import native, part
 from trundle.robot.stumpy import Body
-from trundle.sim.fast.dragging import FlawedStumpy, flawed_stumpy
-from trundle.sim.fast.stumpy import POSE
+from trundle.sim.fast.stumpy.dragging import FlawedStumpy, flawed_stumpy
+from trundle.sim.fast.stumpy.kinematic import POSE
 
 NOISE = "world.encoder_noise_m"
 MOVES_PER_STRETCH = 10

@@ -1,0 +1,1 @@
+"""The box-pusher in PyBullet."""

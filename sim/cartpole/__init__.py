@@ -1,0 +1,1 @@
+"""The cart-pole's track and flaws, which both simulators share."""

@@ -1,0 +1,1 @@
+"""The cart-pole by its equations."""

@@ -1,0 +1,1 @@
+"""Stumpy in the plane."""

@@ -1,0 +1,1 @@
+"""What may be wrong with any robot: delay, weak motors and coarse or noisy sensors."""

@@ -1,0 +1,1 @@
+"""The box-pusher's room and flaws, which both simulators share."""

@@ -1,0 +1,1 @@
+"""Stumpy's ground and flaws, which both simulators share."""
