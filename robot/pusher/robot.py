@@ -10,8 +10,9 @@ from trundle.robot.limits import Limits
 from trundle.robot.paced import PacedRobot
 from trundle.robot.pusher.base import Base, Echoes, Scene
 from trundle.robot.pusher.body import Body
-from trundle.robot.pusher.progress import progress
+from trundle.robot.pusher.progress import Progress, progress
 from trundle.robot.pusher.reading import FORWARD, NO_MOVE, TURNS_RAD, Move, Reading, is_stuck
+from trundle.robot.pusher.spinning import Spinning
 from trundle.robot.pusher.stalls import Stalls
 from trundle.robot.pusher.wheels import Wheels
 
@@ -38,7 +39,7 @@ class PusherRobot(PacedRobot[Reading]):
         self._body = body
         self._scene = scene
         self._gates = body.gates()
-        self._progress = None if body.encoders else progress(body)
+        self._witness = _witness(body, in_real_room=bool(limits) and not scene)
         self._stalls = Stalls(body, base.period_s)
         self._wheels = Wheels(base, body, self._pacer, limits, self._check_tick)
         self._most_winding_rad = math.radians(limits.net_rotation_deg) if limits else math.inf
@@ -120,8 +121,8 @@ class PusherRobot(PacedRobot[Reading]):
     def _sense(self, move: int, stuck: bool, travel_m: float, turn_rad: float) -> Reading:
         reading = self._reading_of(self._fresh_echoes(), move, stuck, travel_m)
         reading = reading._replace(turn_rad=turn_rad)
-        if self._progress:
-            reading = reading._replace(stuck=self._progress.is_stuck(reading))
+        if self._witness and self._witness.is_stuck(reading):
+            reading = reading._replace(stuck=True)
         self._reading = reading
         return reading
 
@@ -159,3 +160,10 @@ class PusherRobot(PacedRobot[Reading]):
         self._wheels.check_battery()
         self._base.enable()
         self._pacer.restart()
+
+
+def _witness(body: Body, in_real_room: bool) -> Progress | Spinning | None:
+    """Return what finds STUCK in the ranges. Simulated wheels never spin, so they need none."""
+    if not body.encoders:
+        return progress(body)
+    return Spinning(body) if in_real_room else None

@@ -96,11 +96,12 @@ class SimulatedBase(Base):
 
     def lay_out(self) -> None:
         self.floor.lay_out()
-        self.draws.draw()
-        self._drivetrain.line.hold(0.0, 0.0)
+        self.redraw()
 
     def redraw(self) -> None:
-        """Do nothing: a pusher calls `lay_out` before each trial, even behind an emulator."""
+        """Draw the next trial's flaws and masses, and move nothing."""
+        self.draws.draw()
+        self._drivetrain.line.hold(0.0, 0.0)
 
     def track(self) -> None:
         self.floor.track()

@@ -218,6 +218,18 @@ def test_a_stalled_move_ends_early_and_a_robot_with_no_way_out_halts():
     assert robot.step(Move.FORWARD).stuck
 
 
+@pytest.mark.parametrize(("closing_m", "stuck"), [(0.0, True), (0.02, False)])
+def test_a_long_push_that_changes_no_range_is_spinning_wheels(closing_m, stuck):
+    robot, trap = trapped(Body())
+    trap.open, verdicts = True, []
+    for step in range(30):
+        ranges_m = (math.inf if step % 3 else 1.0, 3 - closing_m * step, *[0.02] * 6)
+        trap.echoes = lambda ranges_m=ranges_m: Echoes(math.inf, ranges_m, True)
+        verdicts.append(robot.step(Move.FORWARD).stuck)
+    assert verdicts[:10] == [False] * 10
+    assert verdicts[20:] == [stuck] * 10
+
+
 def test_a_robot_that_gets_away_now_and_then_is_not_halted():
     robot, trap = trapped(Body())
     for step in range(200):

@@ -60,6 +60,10 @@ class BulletBase(SimulatedBase):
 
     def lay_out(self) -> None:
         super().lay_out()
+        self.arrange()
+
+    def redraw(self) -> None:
+        super().redraw()
         drawn = self.draws.drawn.tolist()
         if self.draws.vary:
             self._arena.weigh_boxes(drawn[AT.box_mass_kg])
@@ -68,7 +72,6 @@ class BulletBase(SimulatedBase):
             drawn[AT.floor_friction], drawn[AT.contact_friction]
         )
         self._chassis.set_friction(face, ground, drawn[AT.mass_kg])
-        self.arrange()
 
     def arrange(self) -> None:
         """Put the boxes and the robot where `floor` has them, at rest and with no past."""

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trundle.robot.arrays import Floats, Ints, Scratch, constant
+from trundle.robot.arrays import Floats, Ints, Scratch, ScratchInts, constant
 from trundle.robot.kernel import kernel, large_kernel, part
 from trundle.robot.pusher import Body
 from trundle.robot.pusher.frames import rotated
 from trundle.robot.pusher.reading import SONARS
+from trundle.robot.ranges import highest, lowest
 from trundle.sim.pusher.echoes import EchoFlaws
 from trundle.sim.pusher.geometry import COS, HALF_X, HALF_Y, SIN, X, Y, distance_to, is_within
 from trundle.sim.pusher.room import Room
@@ -21,6 +22,8 @@ RAYS = 3 * SONARS
 class SonarRing(NamedTuple):
     rays: Floats  # Rows of x, y, cos and sin in the robot's frame; one column per ray.
     hits_m: Scratch
+    nearby: ScratchInts  # The rectangles within reach.
+    reach_m: float  # From the axle. Nothing further away can give an echo.
     scales: Floats  # For each rectangle: its range as sensed, over its distance.
     max_m: Floats  # For each slot. An empty one reaches nothing.
     listed: Ints  # For each slot: its sonar.
@@ -31,7 +34,12 @@ class SonarRing(NamedTuple):
         cos, sin = math.cos(pose[2]), math.sin(pose[2])
         for ray in range(RAYS):
             hits_m[ray] = math.inf
+        nearby = 0
         for i in range(len(rects)):
+            if not is_within(rects, i, pose[0], pose[1], self.reach_m):
+                continue
+            self.nearby[nearby] = i
+            nearby += 1
             # The robot's pose as the rectangle sees it.
             x, y = pose[0] - rects[i, X], pose[1] - rects[i, Y]
             x, y = rotated(x, y, rects[i, COS], -rects[i, SIN])
@@ -44,7 +52,7 @@ class SonarRing(NamedTuple):
                 hits_m[ray] = _least(hits_m[ray], scale * hit_m)
         least_facing = self.flaws.least_facing()
         if least_facing > 0:
-            _lose_glancing_echoes(self, rects, pose, least_facing)
+            _lose_glancing_echoes(self, rects, pose, nearby, least_facing)
         echo = self.echo_m
         return echo(0), echo(1), echo(2), echo(3), echo(4), echo(5), echo(6), echo(7)
 
@@ -61,21 +69,25 @@ def sonar_ring(body: Body, room: Room, rects: int, flaws: EchoFlaws) -> SonarRin
     scales = constant(np.repeat(room.range_scales(body), (room.boxes, rects - room.boxes)))
     max_m = constant([-math.inf if sonar is None else body.sonar_max_m for sonar in body.slots])
     listed = constant([sonar or 0 for sonar in body.slots], np.int64)
-    return SonarRing(rays, np.zeros(RAYS), scales, max_m, listed, flaws)
+    most_error_m = 2 * highest(room.sonar_noise_m) + abs(lowest(room.sonar_offset_m))
+    reach_m = float(np.hypot(x, y).max() + (body.sonar_max_m + most_error_m) / scales.min())
+    nearby = np.zeros(rects, np.int64)
+    return SonarRing(rays, np.zeros(RAYS), nearby, reach_m, scales, max_m, listed, flaws)
 
 
 @large_kernel
 def _lose_glancing_echoes(
-    ring: SonarRing, rects: Floats, pose: Floats, least_facing: float
+    ring: SonarRing, rects: Floats, pose: Floats, nearby: int, least_facing: float
 ) -> None:
     """Find the surface that each ray hit. This is kept out of the loop that perfect sonars run."""
     rays, cos, sin = ring.rays, math.cos(pose[2]), math.sin(pose[2])
     for ray in range(RAYS):
         from_x, from_y = rotated(rays[X, ray], rays[Y, ray], cos, sin)
         to_x, to_y = rotated(rays[COS, ray], rays[SIN, ray], cos, sin)
-        for i in range(len(rects)):
+        for k in range(nearby):
             if ring.hits_m[ray] == math.inf:
                 break
+            i = ring.nearby[k]
             out_m = ring.hits_m[ray] / ring.scales[i] - 1e-6
             x, y = pose[0] + from_x + out_m * to_x, pose[1] + from_y + out_m * to_y
             if is_within(rects, i, x, y, 2e-6):
