@@ -5,24 +5,25 @@ generalising can be told from the gain from those, a table is also given the sam
 """
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from common import spread
 from matplotlib.figure import Figure
 
 from trundle.controllers.cartpole import catalogue as cartpole
-from trundle.controllers.cartpole.learners import BalanceQSettings
-from trundle.controllers.contract import Recipe
 from trundle.controllers.learning.q import QSettings, plain_q
 from trundle.controllers.learning.reuse import Images, Mirror
-from trundle.controllers.learning.stores import Additive
+from trundle.controllers.learning.stores.additive import additive
+from trundle.controllers.learning.stores.settings import StoreSettings
 from trundle.controllers.pusher import catalogue as pusher
+from trundle.controllers.pusher.bits import on_bits
+from trundle.controllers.pusher.catalogue import STORES
 from trundle.controllers.pusher.states import STATES
-from trundle.controllers.pusher.stores import STORES, PushStoreSettings
 from trundle.controllers.pusher.thrift import LAST_MOVES
 from trundle.launch import Launch, run, train
 from trundle.launch.pictures.palette import BLUE, GREY, INK
-from trundle.robot.arrays import constant
+from trundle.robot.kernel import part
 
 SEEDS = 20
 AIDED = "q with the same aids"
@@ -37,13 +38,16 @@ UNITS = {"pusher": "m of box path per 100 decisions", "cartpole": "steps survive
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "stores.png"
 
 
-class AidedSettings(PushStoreSettings, QSettings):
+@part
+class OwnRow(NamedTuple):
+    def find(self, state, rows):
+        rows[0] = state
+
+
+class AidedSettings(StoreSettings, QSettings):
     def store(self, space, actions, rng):
         """Return a sum of one term, which is a table that can be pruned."""
-        states = LAST_MOVES * STATES
-        own_row = constant(np.arange(states)[:, None], np.int32)
-        table = self.table(space.copies * states, actions)
-        return Additive(table, own_row, states, np.zeros(actions))
+        return additive(self.table(space.copies * LAST_MOVES * STATES, actions), OwnRow(), 1)
 
 
 def mirrored_q(problem, rng, settings):
@@ -77,8 +81,8 @@ def draw(table: dict[str, dict[str, list[float]]]) -> None:
 
 
 def main() -> None:
-    cartpole.CONTROLLERS[AIDED] = Recipe(BalanceQSettings, mirrored_q)
-    pusher.CONTROLLERS[AIDED] = Recipe(AidedSettings, STORES["tree"].build)
+    cartpole.CONTROLLERS[AIDED] = cartpole.CONTROLLERS["q"]._replace(build=mirrored_q)
+    pusher.CONTROLLERS[AIDED] = on_bits(AidedSettings)
     table = {title: {} for title in COLUMNS}
     print("| controller |", " | ".join(COLUMNS), "|\n" + "|---" * (len(COLUMNS) + 1) + "|")
     for row in ROWS:

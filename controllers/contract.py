@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from pydantic import create_model
 
 from trundle.robot.arrays import Ints, constant
 from trundle.robot.settings import Settings
@@ -107,3 +108,16 @@ class Recipe(NamedTuple):
     settings: type[Settings]
     build: Callable[..., Any]
     uses_states: bool = True  # If not, its policy fits however the task numbers them.
+
+    def with_defaults(self, **defaults: object) -> "Recipe":
+        """Return the recipe with other defaults. Their bounds and descriptions stay."""
+        fields: dict[str, Any] = {}
+        for name, default in defaults.items():
+            field = self.settings.model_fields[name]
+            fields[name] = field.rebuild_annotation(), default
+        settings = create_model(self.settings.__name__, __base__=self.settings, **fields)
+        return self._replace(settings=settings)
+
+    def with_settings(self, more: type[Settings]) -> "Recipe":
+        """Return the recipe with more settings, which prevail over its own."""
+        return self._replace(settings=type(self.settings.__name__, (more, self.settings), {}))

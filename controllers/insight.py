@@ -1,31 +1,23 @@
 """Why a controller chooses as it does, found without disturbing it.
 
 A stand-in for the controller acts once, and the part in it that makes the choice is overheard.
-So a controller that chooses through `Exploration` or `Boxes` needs nothing more. Any other part,
-or a user's class, joins with a method `appraise`. That takes the same arguments as its `act` or
+That part, or a user's class, has a method `appraise`. It takes the same arguments as its `act` or
 `choose`, changes nothing, and returns one of:
 
     values, "what they are"      # One for each action. The highest is the best.
     None, "the reason"           # If it has no values.
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from trundle.controllers.contract import Problem
-from trundle.controllers.learning.boxes import Boxes
-from trundle.controllers.learning.exploration import Exploration
-from trundle.controllers.learning.genetic import Genetic
-from trundle.controllers.pusher.hand_coded import HandCoded
-from trundle.controllers.random import Random
-from trundle.robot.arrays import Floats, Role, arrays_in
+from trundle.robot.arrays import Role, arrays_in
 from trundle.robot.kernel import compiles
 
 Appraisal = tuple[tuple[float, ...] | None, str]
-Appraiser = Callable[..., tuple[Any, str]]  # Its values may be an array that acting will change.
 
 
 class Insight(NamedTuple):
@@ -98,8 +90,9 @@ def overhear(controller: Any, observation: Any, explore: bool) -> tuple[Appraisa
     """Return how the controller weighs its choice and, if it has no values, what it chooses."""
     heard: list[Appraisal] = [(None, "the controller's own rule chose it")]
     if not compiles(controller):  # Ordinary code may do anything in `act`.
-        appraise = _appraiser(controller)
-        return _copied(*appraise(observation, explore)) if appraise else heard[0], None
+        if hasattr(controller, "appraise"):
+            heard.append(_appraisal(controller, observation, explore))
+        return heard[-1], None
     # What is learned or logged may be large, and acting does not change it.
     shared = {id(array) for _, array, role in arrays_in(controller) if role is not Role.MEMORY}
     rng = np.random.default_rng(0)
@@ -112,12 +105,12 @@ def overhear(controller: Any, observation: Any, explore: bool) -> tuple[Appraisa
         if not hasattr(thing, "_fields"):
             return thing
         twin = type(thing)(*map(stand_in, thing))
-        return _Overheard(twin, heard) if _appraiser(twin) else twin
+        return _Overheard(twin, heard) if hasattr(twin, "appraise") else twin
 
     with np.errstate(all="ignore"):  # Compiled code gives infinities silently too.
         twin = stand_in(controller)
         if hasattr(controller, "appraise"):  # Acting too would take as long again.
-            appraisal = _copied(*twin.appraise(observation, explore))
+            appraisal = _appraisal(twin, observation, explore)
             if appraisal[0] is not None:
                 return appraisal, None
         choice = twin.act(observation, explore)
@@ -137,9 +130,7 @@ class _Overheard:
             return member
 
         def choose(*args: Any) -> Any:
-            appraise = _appraiser(self._part)
-            assert appraise
-            appraisal = _copied(*appraise(*args))
+            appraisal = _appraisal(self._part, *args)
             choice = member(*args)
             self._heard.append(appraisal)  # Last, so that the outermost part has the last word.
             return choice
@@ -147,38 +138,7 @@ class _Overheard:
         return choose
 
 
-def _copied(values: Any, words: str) -> Appraisal:
-    return None if values is None else tuple(map(float, values)), words
-
-
-def _appraiser(thing: Any) -> Appraiser | None:
-    built_in = _BUILT_IN.get(type(thing))
-    return getattr(thing, "appraise", built_in and partial(built_in, thing))
-
-
-def _exploration(exploration: Exploration, values: Floats, explore: bool) -> tuple[Floats, str]:
-    return values, "value"
-
-
-def _boxes(boxes: Boxes, box: int, explore: bool) -> tuple[list[float], str]:
-    biased = explore or not boxes.exploits
-    return [boxes.merit(box, action, biased) for action in range(len(boxes.merits))], "merit"
-
-
-def _hand_coded(robot: HandCoded, observation: Any, explore: bool) -> Appraisal:
-    if observation.reading.stuck:
-        return None, "stuck, so it turns towards open space"
-    if robot.plan[1]:
-        return None, "it finishes turning away"
-    if observation.reading.bump:
-        return None, "touching something, so it keeps that straight ahead"
-    return None, "it steers for a narrow echo, and away from a wide one"
-
-
-_BUILT_IN: dict[type, Appraiser] = {
-    Exploration: _exploration,
-    Boxes: _boxes,
-    HandCoded: _hand_coded,
-    Genetic: lambda *_: (None, "the table that it has bred says so for this box"),
-    Random: lambda *_: (None, "it chooses at random"),
-}
+def _appraisal(part: Any, *args: Any) -> Appraisal:
+    """Ask a part, and copy its values: acting may change the array that they are in."""
+    values, words = part.appraise(*args)
+    return (None if values is None else tuple(map(float, values))), words

@@ -3,7 +3,7 @@
 from trundle.controllers.contract import Recipe
 from trundle.controllers.devilstick.fixed import FixedThrow
 from trundle.controllers.devilstick.juggler import JUGGLER
-from trundle.controllers.random_controls import random_controls
+from trundle.controllers.random import random_controls
 from trundle.robot.devilstick import Hit
 from trundle.robot.settings import Settings
 

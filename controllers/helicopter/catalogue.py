@@ -5,7 +5,7 @@ from functools import partial
 from trundle.controllers.contract import Recipe
 from trundle.controllers.helicopter.pegasus import PegasusSettings, pegasus
 from trundle.controllers.helicopter.pilot import hand_coded
-from trundle.controllers.random_controls import random_controls
+from trundle.controllers.random import random_controls
 from trundle.robot.helicopter.pattern import Pattern
 from trundle.robot.helicopter.reading import STICK_RANGES
 from trundle.robot.settings import Settings

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from trundle.controllers.contract import Ending, Problem, Recipe, Symmetry, Transition
@@ -38,13 +39,17 @@ class Boxes(NamedTuple):
     def choose(self, box: int, explore: bool) -> int:
         if self.chosen[box] == UNDECIDED:
             for action in range(len(self.merits)):
-                self.merits[action] = self.merit(box, action, explore or not self.exploits)
+                self.merits[action] = self.merit(box, action, explore)
             self.chosen[box] = greedy(self.merits, self.rng)
         return int(self.chosen[box])
 
-    def merit(self, box: int, action: int, biased: bool) -> float:
+    def appraise(self, box: int, explore: bool) -> tuple[list[float], str]:
+        return [self.merit(box, action, explore) for action in range(len(self.merits))], "merit"
+
+    def merit(self, box: int, action: int, explore: bool) -> float:
         """Return Life / Usage^k, with the mean life inverted if trials should be short."""
         life, usage = self.life[box, action], self.usage[box, action]
+        biased = explore or not self.exploits
         if usage < NEVER:
             return np.inf if biased else -np.inf
         if not biased:
@@ -105,7 +110,7 @@ class BoxesSettings(Settings):
         self,
         problem: Problem,
         rng: np.random.Generator,
-        aims: Any,
+        aims: ArrayLike,
         head_start: float,
         exploits: bool,
     ) -> Boxes:

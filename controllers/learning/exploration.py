@@ -26,6 +26,9 @@ class Exploration(NamedTuple):
             return one_of(len(values), self.rng)
         return greedy(values, self.rng)
 
+    def appraise(self, values: Floats, explore: bool) -> tuple[Floats, str]:
+        return values, "value"
+
 
 def exploration(
     strategy: Strategy, epsilon: float, temperature: float, rng: np.random.Generator
@@ -41,7 +44,7 @@ def one_of(choices: int, rng: np.random.Generator) -> int:
 
 @kernel
 def greatest(values: Floats) -> float:
-    """Like `values.max()`, which compiles to a far slower search for NaN."""
+    """Like `values.max()`, without its slow search for NaN."""
     best: float = values[0]
     for action in range(1, len(values)):
         best = max(best, values[action])

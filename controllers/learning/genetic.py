@@ -40,6 +40,9 @@ class Genetic(NamedTuple):
             return int(self.child[box])
         return int(self.population[self.fitness.argmax(), box])
 
+    def appraise(self, observation: Any, explore: bool) -> tuple[None, str]:
+        return None, "the table that it has bred says so for this box"
+
     def learn(self, transition: Transition[Any, int]) -> None:
         self.trial[STEPS] += 1
 

@@ -1,15 +1,16 @@
 """Q-learning, on any store of values."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from trundle.controllers.contract import Problem
+from trundle.controllers.contract import Problem, Recipe
 from trundle.controllers.learning.credit import Monolithic, TaskState
 from trundle.controllers.learning.exploration import Exploration, Strategy, exploration, greatest
 from trundle.controllers.learning.learner import Step
-from trundle.controllers.learning.stores import Store, Table, table
+from trundle.controllers.learning.stores.store import Store
+from trundle.controllers.learning.stores.table import RateSettings
 from trundle.robot.kernel import part
 from trundle.robot.settings import Settings
 
@@ -47,21 +48,14 @@ class RuleSettings(Settings):
         return QLearning(store, choice, self.gamma)
 
 
-class QSettings(RuleSettings):
+class QSettings(RateSettings, RuleSettings):
     """Q-learning with values in the rows of a table."""
-
-    alpha: float = Field(0.2, gt=0, le=1)
-    """The learning rate: the share of its error by which a value moves."""
-    rate: Literal["constant", "decaying"] = "constant"
-    """A decaying rate is alpha * k / (k + t), where t counts that value's updates."""
-    k: float = Field(100, ge=0.001)
-    """The number of updates after which a decaying rate has halved."""
-
-    def table(self, rows: int, actions: int) -> Table:
-        return table(rows, actions, self.alpha, self.k if self.rate == "decaying" else None)
 
 
 def plain_q(problem: Problem, rng: np.random.Generator, settings: QSettings) -> Monolithic:
     """Build a table over the task's own states, learned from the task's own reward."""
     learner = settings.learner(settings.table(problem.states, problem.actions), rng)
     return Monolithic(TaskState(problem.states), learner)
+
+
+Q = Recipe(QSettings, plain_q)

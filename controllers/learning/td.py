@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from trundle.controllers.learning.fixed import FixedPolicy
 from trundle.controllers.learning.learner import Step
-from trundle.controllers.learning.stores import Table
+from trundle.controllers.learning.stores.table import Table
 from trundle.robot.kernel import part
 
 

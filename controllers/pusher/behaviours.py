@@ -21,14 +21,15 @@ def advanced(reading: Reading) -> bool:
 @part
 class Finder(NamedTuple):
     literal: bool
-    front: int = FRONT  # The front slots that hold a sonar.
+    front: int  # The front slots that hold a sonar.
 
     def applies(self, reading: Reading) -> bool:
         return True
 
     def reward(self, before: Reading, after: Reading) -> float:
         if self.literal:
-            return 3.0 if after.near_bits & self.front == self.front else -1.0
+            all_near = self.front != 0 and after.near_bits & self.front == self.front
+            return 3.0 if all_near else -1.0
         if after.near_bits & CENTRE:
             return 3.0 if advanced(after) else 0.0
         return -1.0 if before.near_bits & CENTRE else 0.0
@@ -61,14 +62,9 @@ class Unwedger(NamedTuple):
         return 1.0 if self.literal or advanced(after) else 0.0
 
 
-BEHAVIOURS: dict[str, Callable[[bool], Behaviour]] = {
-    "unwedger": Unwedger,
-    "pusher": Pusher,
-    "finder": Finder,
+# Each is built from whether its reward is the literal one, and from the body.
+BEHAVIOURS: dict[str, Callable[[bool, Body], Behaviour]] = {
+    "unwedger": lambda literal, body: Unwedger(literal),
+    "pusher": lambda literal, body: Pusher(literal),
+    "finder": lambda literal, body: Finder(literal, FRONT & body.filled_bits),
 }
-
-
-def built_in(name: str, literal: bool, body: Body) -> Behaviour:
-    if name == "finder":
-        return Finder(literal, FRONT & body.filled_bits or FRONT)  # With none, it never pays.
-    return BEHAVIOURS[name](literal)

@@ -23,6 +23,7 @@ from trundle.robot.settings import Settings
 # The sonars as bits, from left to right.
 L_REAR, L_SIDE, L_OUTER, L_INNER, R_INNER, R_OUTER, R_SIDE, R_REAR = (1 << i for i in range(SONARS))
 LEFT, RIGHT = 0x0F, 0xF0
+MOVE, REPEATS = range(2)  # The places in a plan.
 
 
 @part
@@ -32,16 +33,25 @@ class HandCoded(NamedTuple):
     plan: Ints  # A move, and how many more times to make it.
 
     def act(self, observation: Observation, explore: bool) -> int:
-        if self.plan[1] == 0:
-            self.plan[0], self.plan[1] = _choose(observation.reading)
-        self.plan[1] -= 1
-        return int(self.plan[0])
+        if self.plan[REPEATS] == 0:
+            self.plan[MOVE], self.plan[REPEATS] = _choose(observation.reading)
+        self.plan[REPEATS] -= 1
+        return int(self.plan[MOVE])
+
+    def appraise(self, observation: Observation, explore: bool) -> tuple[None, str]:
+        if self.plan[REPEATS]:
+            return None, "it finishes turning away"
+        if observation.reading.stuck:
+            return None, "stuck, so it turns towards open space"
+        if observation.reading.bump:
+            return None, "touching something, so it keeps that straight ahead"
+        return None, "it steers for a narrow echo, and away from a wide one"
 
     def learn(self, transition: Transition[Observation, int]) -> None:
         pass
 
     def end_trial(self, ending: Ending) -> None:
-        self.plan[1] = 0
+        self.plan[REPEATS] = 0
 
 
 @kernel
@@ -59,7 +69,9 @@ def _choose(reading: Reading) -> tuple[int, int]:
 @kernel
 def _centre_on_box(reading: Reading) -> int:
     outer = reading.near_bits & (L_OUTER | R_OUTER) if reading.action == FORWARD else 0
-    return LEFT_22 if outer == L_OUTER else RIGHT_22 if outer == R_OUTER else FORWARD
+    if outer == L_OUTER:
+        return LEFT_22
+    return RIGHT_22 if outer == R_OUTER else FORWARD
 
 
 @kernel

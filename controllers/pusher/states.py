@@ -16,12 +16,14 @@ from trundle.robot.kernel import kernel
 from trundle.robot.pusher import Reading
 from trundle.robot.pusher.reading import SONARS, TURNS_RAD
 
-NOTHING, FAR, NEAR = range(3)
-SWEEPS: int = 3**SONARS
+GATES = 3
+NOTHING, FAR, NEAR = range(GATES)
+SWEEPS: int = GATES**SONARS
 STATES = 4 * SWEEPS
 MIRRORED_MOVES = constant([TURNS_RAD.index(-turn) for turn in TURNS_RAD], np.int64)
 
-_PLACES = 3 ** np.arange(SONARS)
+_PLACES = GATES ** np.arange(SONARS)
+GATES_OF_SWEEPS = constant(np.arange(SWEEPS)[:, None] // _PLACES % GATES, np.int32)
 _BITS_IN_BASE_3 = constant((np.arange(256)[:, None] >> np.arange(SONARS) & 1) @ _PLACES, np.int64)
 
 
@@ -34,7 +36,7 @@ def state_of(reading: Reading) -> int:
 def digits() -> tuple[Ints, Ints]:
     """Return every state's gates, one column per sonar, and its BUMP + 2 * STUCK."""
     contact, sweep = np.divmod(np.arange(STATES), SWEEPS)
-    return sweep[:, None] // _PLACES % 3, contact
+    return GATES_OF_SWEEPS[sweep], contact
 
 
 def reflections() -> Ints:

@@ -6,7 +6,9 @@ from pydantic import Field
 from trundle.controllers.contract import Problem, Recipe
 from trundle.controllers.learning.credit import Monolithic, PerBehaviour, TaskState
 from trundle.controllers.learning.q import QLearning, QSettings
-from trundle.controllers.learning.stores import Spreading, Store, Table
+from trundle.controllers.learning.stores.spreading import Spreading
+from trundle.controllers.learning.stores.store import Store
+from trundle.controllers.learning.stores.table import Table
 from trundle.controllers.pusher.states import check_states, hamming_neighbours
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import Field, field_validator
 
 from trundle.controllers.contract import Problem, Recipe
-from trundle.controllers.pusher.behaviours import BEHAVIOURS, advanced, built_in
+from trundle.controllers.pusher.behaviours import BEHAVIOURS, advanced
 from trundle.controllers.pusher.states import STATES, state_of
 from trundle.controllers.subsumption import Layer, layers
 from trundle.robot.errors import unknown
@@ -48,7 +48,9 @@ class PusherTask(NamedTuple):
 class TaskSettings(Settings):
     """The `[task]` section of a box-pusher's launch file."""
 
-    behaviours: tuple[str, ...] = Field(tuple(BEHAVIOURS), min_length=1, max_length=16)
+    behaviours: tuple[str, ...] = Field(
+        ("unwedger", "pusher", "finder"), min_length=1, max_length=16
+    )
     """Highest priority first: built-in names, or module:Class. The last has control by default."""
     persistence: int = Field(5, ge=0, le=1000)
     """Steps for which a behaviour stays awake after it last applied."""
@@ -73,7 +75,9 @@ def _build(
 ) -> tuple[PusherTask, Problem]:
     literal = settings.rewards == "literal"
     behaviours = [
-        built_in(name, literal, body) if name in BEHAVIOURS else plug_in(name, "applies", "reward")
+        BEHAVIOURS[name](literal, body)
+        if name in BEHAVIOURS
+        else plug_in(name, "applies", "reward")
         for name in settings.behaviours
     ]
     problem = Problem(len(Move), STATES, settings.behaviours, body)

@@ -16,7 +16,8 @@ from trundle.controllers.learning.exploration import Strategy
 from trundle.controllers.learning.learner import Learner
 from trundle.controllers.learning.q import RuleSettings
 from trundle.controllers.learning.reuse import Images, Mirror, replay
-from trundle.controllers.learning.stores import Pruned, Store
+from trundle.controllers.learning.stores.pruned import Pruned
+from trundle.controllers.learning.stores.store import Store
 from trundle.controllers.pusher.states import (
     MIRRORED_MOVES,
     STATES,
@@ -77,7 +78,7 @@ def _pointless() -> Indices:
     """In a room that stands still, these moves only lead back to where the robot has just been."""
     undoing = [0, *(0 if move == FORWARD else 1 << move for move in MIRRORED_MOVES)]
     _, contact = digits()
-    ramming = (contact >= 2) * (1 << FORWARD)
+    ramming = np.where(contact >= 2, 1 << FORWARD, 0)  # While STUCK.
     return constant(np.add.outer(undoing, ramming).ravel(), np.int32)
 
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from trundle.controllers import Problem
 from trundle.controllers.learning.learner import Step
-from trundle.controllers.learning.model import NONE, empty_model
-from trundle.controllers.learning.model_based import MODEL_BASED, ModelSettings, with_defaults
-from trundle.controllers.learning.model_values import HOPEFUL, SOBER, Values
+from trundle.controllers.learning.planning.learners import MODEL_BASED
+from trundle.controllers.learning.planning.model import NONE, empty_model
+from trundle.controllers.learning.planning.values import HOPEFUL, SOBER, Values
 from trundle.robot import InputError
 from trundle.robot.arrays import Role, arrays_in
 
@@ -154,8 +154,8 @@ def test_too_many_states_are_refused_with_what_fits(name):
 
 
 def test_a_rig_changes_the_shared_defaults_and_keeps_each_planners_own():
-    class Patient(ModelSettings):
-        gamma: float = 0.999
-
-    settings = with_defaults(Patient)["sweeping"].settings(backups=3)
+    patient = MODEL_BASED["sweeping"].with_defaults(gamma=0.999).settings
+    settings = patient(backups=3)
     assert (settings.gamma, settings.planner(STATES).backups) == (0.999, 3)
+    with pytest.raises(ValueError, match="less than 1"):
+        patient(gamma=1)

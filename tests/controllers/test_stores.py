@@ -9,17 +9,15 @@ from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
 from trundle.controllers import Numbered
-from trundle.controllers.cartpole.space import Reversed, fine_space, fine_state
+from trundle.controllers.cartpole.fine_grid import Reversed, fine_space, fine_state
 from trundle.controllers.cartpole.task import TaskSettings
-from trundle.controllers.learning.generalising.settings import (
-    ClusteringSettings,
-    HierarchicalSettings,
-    NeighboursSettings,
-    NetworkSettings,
-    TreeSettings,
-)
 from trundle.controllers.learning.learner import Step
-from trundle.controllers.pusher.space import bits
+from trundle.controllers.learning.stores.clusters import ClusteringSettings
+from trundle.controllers.learning.stores.hierarchy import HierarchicalSettings
+from trundle.controllers.learning.stores.neighbours import NeighboursSettings
+from trundle.controllers.learning.stores.neural import NetworkSettings
+from trundle.controllers.learning.stores.tree import TreeSettings
+from trundle.controllers.pusher.bits import bits
 from trundle.controllers.pusher.states import STATES, state_of
 from trundle.controllers.pusher.thrift import LAST_MOVES
 from trundle.robot import InputError, cartpole, pusher

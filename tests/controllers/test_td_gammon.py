@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
+from trundle.controllers.backgammon import td
+from trundle.controllers.backgammon.baselines import Heuristic
+from trundle.controllers.backgammon.features import in_contact, pips, prime, shots
+from trundle.controllers.backgammon.network import sigmoid
 from trundle.controllers.contract import Ending, Transition
-from trundle.controllers.games.backgammon import td
-from trundle.controllers.games.backgammon.baselines import Heuristic
-from trundle.controllers.games.backgammon.features import in_contact, pips, prime, shots
-from trundle.controllers.games.backgammon.network import sigmoid
 from trundle.sim.games.backgammon.game import game
 from trundle.sim.games.backgammon.notation import written
 from trundle.sim.games.backgammon.rules import OPENING

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from trundle.controllers.cartpole.stores import STORES
+from trundle.controllers.cartpole.catalogue import STORES
 from trundle.launch import Launch, run, train
 from trundle.launch.storage.policy import load_policy
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trundle.controllers.pusher.behaviours import built_in
+from trundle.controllers.pusher.behaviours import BEHAVIOURS
 from trundle.controllers.pusher.states import reflections, state_of
 from trundle.drivers.mock import Cue, MockPusher
 from trundle.launch.rigs.pusher.rig import PusherRig
@@ -81,7 +81,7 @@ def test_one_sonar_gives_bump_and_earns_both_finder_rewards():
         robot.arm()
         far, near, touching = robot.reset(), robot.step(0), robot.step(0)
     assert list(map(str, (far, near, touching))) == ["...FF...", "...NN...", "...NN... BUMP"]
-    assert [built_in("finder", literal, body).reward(far, near) for literal in (0, 1)] == [3, 3]
+    assert [BEHAVIOURS["finder"](literal, body).reward(far, near) for literal in (0, 1)] == [3, 3]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from trundle.controllers.games.backgammon.features import pips
+from trundle.controllers.backgammon.features import pips
 from trundle.launch.commands.playing.match import Match
 from trundle.robot.errors import InputError
 from trundle.sim.games.backgammon.game import BLACK, Contest, Reading, game

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from trundle.controllers.backgammon.td import TDGammon
 from trundle.controllers.contract import Agent
-from trundle.controllers.games.backgammon.td import TDGammon
 from trundle.launch.pictures.palette import BLUE, DARK_WOOD, GREY, INK, RED, WOOD
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.pictures.sketch import Label, Point, Shape, Sketch, disc, rectangle

@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 import numpy as np
 
+from trundle.controllers.backgammon.baselines import Heuristic, RandomPlayer
+from trundle.controllers.backgammon.catalogue import CONTROLLERS
+from trundle.controllers.backgammon.task import backgammon_task
 from trundle.controllers.contract import Recipe
-from trundle.controllers.games.backgammon.baselines import Heuristic, RandomPlayer
-from trundle.controllers.games.backgammon.catalogue import CONTROLLERS
-from trundle.controllers.games.backgammon.task import backgammon_task
 from trundle.launch.rigs.backgammon.pictures import BackgammonPictures
 from trundle.launch.rigs.backgammon.spaces import backgammon_spaces
 from trundle.launch.rigs.rig import Outcome, Rig

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from trundle.controllers.contract import Agent
-from trundle.controllers.games.gridworld.task import GridTask
+from trundle.controllers.gridworld.task import GridTask
 from trundle.controllers.insight import insight
 from trundle.controllers.learning.exploration import greatest
-from trundle.controllers.learning.model_based import ModelBased
-from trundle.controllers.learning.model_values import SOBER
+from trundle.controllers.learning.planning.learners import ModelBased
+from trundle.controllers.learning.planning.values import SOBER
 from trundle.controllers.learning.q import QLearning
-from trundle.controllers.learning.stores import Table
+from trundle.controllers.learning.stores.table import Table
 from trundle.controllers.learning.td import TemporalDifference
 from trundle.controllers.random import Random
 from trundle.robot.arrays import Floats, Ints, Scratch, constant

@@ -7,8 +7,8 @@ from zlib import crc32
 import numpy as np
 
 from trundle.controllers.contract import Agent, Recipe
-from trundle.controllers.games.gridworld.catalogue import controllers_for
-from trundle.controllers.games.gridworld.task import grid_task
+from trundle.controllers.gridworld.catalogue import controllers_for
+from trundle.controllers.gridworld.task import grid_task
 from trundle.launch.rigs.gridworld.exam import LargestError, largest_error
 from trundle.launch.rigs.gridworld.pictures import GridPictures
 from trundle.launch.rigs.rig import Outcome, Rig

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from trundle.controllers.contract import Agent
-from trundle.controllers.games.menace.menace import Menace
+from trundle.controllers.menace.menace import Menace
 from trundle.launch.pictures.knowledge import never_learned
 from trundle.launch.pictures.palette import AMBER, BLUE, GREY, INK, PALE_BLUE, RED
 from trundle.launch.pictures.pictures import Pictures

@@ -6,11 +6,11 @@ from typing import Any, Literal
 import numpy as np
 
 from trundle.controllers.contract import Recipe
-from trundle.controllers.games.menace.cabinet import Cabinet, cabinet
-from trundle.controllers.games.menace.menace import MenaceSettings, menace
-from trundle.controllers.games.menace.task import TASK
 from trundle.controllers.learning.credit import Monolithic, TaskState
 from trundle.controllers.learning.fixed import FixedPolicy
+from trundle.controllers.menace.cabinet import Cabinet, cabinet
+from trundle.controllers.menace.menace import MenaceSettings, menace
+from trundle.controllers.menace.task import TASK
 from trundle.launch.rigs.menace.pictures import MenacePictures
 from trundle.launch.rigs.menace.spaces import menace_spaces
 from trundle.launch.rigs.rig import Outcome, Rig

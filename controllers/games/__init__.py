@@ -1,1 +1,0 @@
-"""The tasks and players of the games and textbook worlds."""
