@@ -1,4 +1,4 @@
-"""The command that fits the simulator to a robot. Heavy imports wait until it runs."""
+"""The command that fits the simulator to a robot."""
 
 import json
 from pathlib import Path
@@ -7,14 +7,12 @@ from typing import Annotated
 from typer import Option, echo
 
 from trundle import launch as api
-from trundle.launch.cli.leaving import leaving_on_a_signal
 from trundle.launch.cli.options import File, Json, Out, Port, Set, Yes
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.tables import assignments
 from trundle.robot.errors import InputError
 
 
-@leaving_on_a_signal()
 def calibrate(
     launch: File,
     port: Port = None,
@@ -33,9 +31,9 @@ def calibrate(
     as_json: Json = False,
 ) -> None:
     """Drive a short routine, fit the simulator to it, and write a new launch file."""
-    from trundle.launch.cli.keys import key_terminal
+    from trundle.launch.cli.key_terminal import key_terminal
 
-    wanted = Launch(launch, port=port, settings=assignments(settings or []))
+    wanted = Launch(launch, port=port, settings=assignments(settings))
     with key_terminal(yes) as terminal:
         result = api.calibrate(wanted, log=log, to=to, seed=seed, out=out, operator=terminal)
     echo(json.dumps(result.summary()) if as_json else result)
@@ -43,4 +41,4 @@ def calibrate(
         raise InputError(result.failure)
 
 
-COMMANDS = (calibrate,)
+COMMANDS = {"calibrate": calibrate}

@@ -36,7 +36,6 @@ Controller = Annotated[
 Steps = Annotated[int | None, Option(metavar="N", help="How many decisions to take.")]
 Trials = Annotated[int | None, Option(metavar="N", help="How many trials to score.")]
 Seed = Annotated[int | None, Option(metavar="S", help="The first seed.  [default: 0]")]
-Seeds = Annotated[int, Option(metavar="N", min=1, max=100_000, help="Run seeds S to S+N-1.")]
 Set = Annotated[
     list[str] | None,
     Option(
@@ -49,10 +48,5 @@ Set = Annotated[
 Out = Annotated[Path, Option(metavar="DIR", readable=False, help="Where run folders are made.")]
 Realtime = Annotated[bool, Option("--realtime", help="Hold a simulation to real time.")]
 Gui = Annotated[bool, Option("--gui", help="Show PyBullet's window.")]
-Viewed = Annotated[bool, Option("--view", help="Watch, pause or stop it in a browser.")]
-ViewPort = Annotated[
-    int | None,
-    Option(metavar="N", help="The port of --view, or 0 for any free one.  [default: 8080]"),
-]
 Yes = Annotated[bool, Option("--yes", help="Let real motors move without asking.")]
 Json = Annotated[bool, Option("--json", help="Print the results as one JSON object.")]

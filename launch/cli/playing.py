@@ -1,4 +1,4 @@
-"""The command that lets a person play a game. Heavy imports wait until it runs."""
+"""The command that lets a person play a game."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,13 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from trundle import launch as api
-from trundle.launch.cli.leaving import leaving_on_a_signal
 from trundle.launch.cli.options import Controller, Out, Set
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.tables import assignments
 
 
-@leaving_on_a_signal()
 def play(
     game: Annotated[str, Argument(metavar="GAME", help="menace, backgammon, or a launch file.")],
     policy: Annotated[
@@ -24,8 +22,8 @@ def play(
     out: Out = Path("runs"),
 ) -> None:
     """Play against a policy in the terminal. MENACE goes on learning, in a new run folder."""
-    wanted = Launch(game, controller=controller, settings=assignments(settings or []))
+    wanted = Launch(game, controller=controller, settings=assignments(settings))
     api.play(wanted, policy=policy, seed=seed, out=out)
 
 
-COMMANDS = (play,)
+COMMANDS = {"play": play}

@@ -1,4 +1,4 @@
-"""The commands that say what there is. Heavy imports wait until one runs."""
+"""The commands that say what there is."""
 
 import json
 from typing import Annotated, Any
@@ -46,7 +46,7 @@ def init(
     settings: Set = None,
 ) -> None:
     """Write a commented copy of a launch file, to edit, into this folder."""
-    wanted = Launch(launch, controller=controller, settings=assignments(settings or []))
+    wanted = Launch(launch, controller=controller, settings=assignments(settings))
     echo(api.init(wanted, name))
 
 
@@ -65,4 +65,4 @@ def _cell(value: Any) -> str:
     return ", ".join(value) if isinstance(value, list) else str(value)
 
 
-COMMANDS = (list_, init, schema)
+COMMANDS = {"list": list_, "init": init, "schema": schema}

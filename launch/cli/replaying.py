@@ -1,4 +1,4 @@
-"""The commands that read a step log. Heavy imports wait until one runs."""
+"""The commands that read a step log."""
 
 import json
 import sys
@@ -9,7 +9,6 @@ from typing import Annotated
 from typer import Argument, Exit, Option, echo
 
 from trundle import launch as api
-from trundle.launch.cli.leaving import leaving_on_a_signal
 from trundle.launch.cli.options import Json, Out, Set
 from trundle.launch.config.tables import assignments
 
@@ -18,7 +17,6 @@ DIFFERS = 1  # The exit status, as of diff and cmp.
 Run = Annotated[str, Argument(metavar="RUN", help="A run folder, or one .mcap step log in it.")]
 
 
-@leaving_on_a_signal()
 def replay(
     run: Run,
     learn: Annotated[
@@ -36,7 +34,7 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Repeat a logged run's decisions and stop at the first difference, or learn from its steps."""
-    changes = assignments(settings or [])
+    changes = assignments(settings)
     with redirect_stdout(sys.stderr):  # A user's print() must not spoil the results.
         done = api.replay(
             run,
@@ -53,7 +51,6 @@ def replay(
         raise Exit(DIFFERS)
 
 
-@leaving_on_a_signal()
 def export(
     run: Run,
     out: Annotated[
@@ -68,4 +65,4 @@ def export(
         echo(path)
 
 
-COMMANDS = (replay, export)
+COMMANDS = {"replay": replay, "export": export}

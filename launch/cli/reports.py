@@ -1,4 +1,4 @@
-"""The command that reports on runs. Heavy imports wait until it runs."""
+"""The command that reports on runs."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,11 +6,9 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from trundle import launch as api
-from trundle.launch.cli.leaving import leaving_on_a_signal
 from trundle.launch.commands.garbage import collecting_seldom
 
 
-@leaving_on_a_signal()
 @collecting_seldom()
 def report(
     runs: Annotated[
@@ -30,4 +28,4 @@ def report(
     echo(api.report(*runs, out=out, trials=trials, trust=trust))
 
 
-COMMANDS = (report,)
+COMMANDS = {"report": report}

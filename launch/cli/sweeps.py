@@ -1,4 +1,4 @@
-"""The `sweep` command. Heavy imports wait until it runs."""
+"""The `sweep` command."""
 
 import json
 import sys
@@ -10,7 +10,6 @@ from typer import Option, echo
 
 from trundle import launch as api
 from trundle.launch.cli import completion
-from trundle.launch.cli.leaving import leaving_on_a_signal
 from trundle.launch.cli.options import (
     Backend,
     Controller,
@@ -35,7 +34,6 @@ if TYPE_CHECKING:
 MOST_PRINTED = 20
 
 
-@leaving_on_a_signal()
 @collecting_seldom()
 def sweep(
     launch: File,
@@ -73,7 +71,7 @@ def sweep(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    wanted = Launch(launch, backend, port, controller, assignments(settings or []))
+    wanted = Launch(launch, backend, port, controller, assignments(settings))
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
@@ -110,11 +108,14 @@ def _figure(value: float) -> str:
 
 
 def _remarks(one: "Standing") -> list[str]:
-    summary = one.summary()
-    remarks = ["tied with the best"] * bool(one.tied_with_best)
+    summary, remarks = one.summary(), []
+    if one.tied_with_best:
+        remarks.append("tied with the best")
     if summary["solved"]:
         remarks.append(f"{summary['solved']} solved, at trial {summary['solved_at_trial']:.1f}")
-    return remarks + [f"{one.failed} failed"] * bool(one.failed)
+    if one.failed:
+        remarks.append(f"{one.failed} failed")
+    return remarks
 
 
-COMMANDS = (sweep,)
+COMMANDS = {"sweep": sweep}

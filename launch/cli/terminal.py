@@ -142,9 +142,7 @@ def _draw(write: Callable[[], object], patience_s: float | None) -> None:
 def _drawn(status: Status) -> RenderableType:
     done = status.share_done()
     bar = Table.grid(padding=(0, 1))
-    bar.add_row(
-        Text(status.title), ProgressBar(1, done, 30), f"{done:.0%}" if done else "compiling"
-    )
+    bar.add_row(Text(status.title), ProgressBar(1, done, 30), f"{done:.0%}")
     grid = Table.grid()
     grid.add_row(bar)
     if status.line:
@@ -158,9 +156,7 @@ def _described(result: Result) -> str:
         f"decisions {result.steps:,}, trials {result.trials:,}"
     ]
     if result.outcomes or not result.policy:
-        source = " (estimated from odometry)" * (result.from_odometry and bool(result.outcomes))
-        figures = ["none"] * (result.score is None) + list(map(str, result.outcomes.values()))
-        lines.append(f"  score   {'; '.join(figures)}{source}")
+        lines.append(f"  score   {_outcomes(result)}")
     lines += [f"  exact   {name} {value:.2f}" for name, value in result.exact.items()]
     if result.solved_at_trial:
         lines.append(f"  solved  at trial {result.solved_at_trial}")
@@ -175,3 +171,11 @@ def _described(result: Result) -> str:
     if result.run_dir and automatic.wanted():
         lines.append(f"  report  {result.run_dir / automatic.REPORT}")
     return "\n".join(lines)
+
+
+def _outcomes(result: Result) -> str:
+    figures = [str(outcome) for outcome in result.outcomes.values()]
+    source = " (estimated from odometry)" if figures and result.from_odometry else ""
+    if result.score is None:
+        figures.insert(0, "none")
+    return "; ".join(figures) + source

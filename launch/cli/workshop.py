@@ -1,4 +1,4 @@
-"""The commands that bring a robot up. Heavy imports wait until one runs."""
+"""The commands that bring a robot up."""
 
 import math
 from pathlib import Path
@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Option, echo
 
 from trundle import launch as api
-from trundle.launch.cli.leaving import leaving_on_a_signal
 from trundle.launch.cli.options import Backend, File, Gui, Out, Port, Realtime, Set, Yes
 from trundle.launch.config.launch import EMULATOR, Launch
 from trundle.launch.config.tables import assignments
@@ -17,7 +16,6 @@ from trundle.robot.errors import InputError, RobotFault
 Seed = Annotated[int, Option(metavar="S", help="Of a simulated world and its faults.")]
 
 
-@leaving_on_a_signal()
 def ports(
     probe: Annotated[
         str | None, Option(metavar="PORT", help="Try --launch's handshake on this port.")
@@ -41,14 +39,13 @@ def ports(
         echo("No serial port is here. Plug the robot in, with a cable that carries data.", err=True)
 
 
-@leaving_on_a_signal()
 def check(
     launch: File, port: Port = None, seed: Seed = 0, settings: Set = None, yes: Yes = False
 ) -> None:
     """Test the link, each sensor and, once you confirm, each motor and encoder."""
-    from trundle.launch.cli.keys import key_terminal
+    from trundle.launch.cli.key_terminal import key_terminal
 
-    wanted = Launch(launch, port=port, settings=assignments(settings or []))
+    wanted = Launch(launch, port=port, settings=assignments(settings))
     with key_terminal(yes) as terminal:
         ask = terminal.asks if terminal.at_terminal and not yes else None
         operator = terminal if terminal.at_terminal else Operator(yes)  # A pipe may never answer.
@@ -57,7 +54,6 @@ def check(
         raise RobotFault(f"failed: {', '.join(failed)}. Mend as shown above, and check again.")
 
 
-@leaving_on_a_signal()
 def teleop(
     launch: File,
     backend: Backend = "",
@@ -70,14 +66,15 @@ def teleop(
     yes: Yes = False,
 ) -> None:
     """Drive by keyboard, one move for each key, and log the steps."""
-    from trundle.launch.cli.keys import key_terminal
+    from trundle.launch.cli.key_terminal import key_terminal
 
-    wanted = Launch(launch, backend, port, None, assignments(settings or []), realtime, gui)
+    wanted = Launch(
+        launch, backend, port, settings=assignments(settings), realtime=realtime, gui=gui
+    )
     with key_terminal(yes) as terminal:
         api.teleop(wanted, terminal.key, seed=seed, out=out, operator=terminal)
 
 
-@leaving_on_a_signal()
 def emulate(
     launch: File,
     tcp: Annotated[
@@ -101,11 +98,10 @@ def emulate(
     gui: Gui = False,
 ) -> None:
     """Serve a virtual robot with physics, for any program. Prints its address first."""
-    wanted = Launch(launch, port=EMULATOR, settings=assignments(settings or []), gui=gui)
+    wanted = Launch(launch, port=EMULATOR, settings=assignments(settings), gui=gui)
     api.emulate(wanted, echo, tcp_port=tcp, faults=faults or (), duration_s=seconds, seed=seed)
 
 
-@leaving_on_a_signal()
 def firmware(
     launch: File,
     out: Annotated[
@@ -117,9 +113,15 @@ def firmware(
     settings: Set = None,
 ) -> None:
     """Write the Arduino sketch for a launch file, and print its path."""
-    sketch = api.firmware(Launch(launch, settings=assignments(settings or [])), out)
+    sketch = api.firmware(Launch(launch, settings=assignments(settings)), out)
     echo(sketch)
     echo("Check pins.h beside it, then upload it with the Arduino IDE or arduino-cli.", err=True)
 
 
-COMMANDS = (ports, check, teleop, emulate, firmware)
+COMMANDS = {
+    "ports": ports,
+    "check": check,
+    "teleop": teleop,
+    "emulate": emulate,
+    "firmware": firmware,
+}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from trundle.robot.errors import InputError
 
-_ESCAPES = {ord("\b"): r"\b", ord("\t"): r"\t", ord("\n"): r"\n", ord("\f"): r"\f", 13: r"\r"}
+_ESCAPES = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"})
 # After a drive, or before a file's name or a module:Class. Text may have tabs and lines of its own.
 _ESCAPED_PATH = re.compile(
     r"\A(?:[A-Za-z]:|\.\.?)[\t\r]|\A[A-Za-z]:\n\w|[\b\f]"

@@ -1,7 +1,7 @@
 """Checks a launch file's sections, before any port is opened."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, NamedTuple, Self, TypeVar
 
@@ -11,16 +11,23 @@ from trundle.controllers.contract import Recipe
 from trundle.drivers.driver import Driver, installed
 from trundle.launch.config import tables
 from trundle.launch.config.launch import Launch
-from trundle.launch.config.plugins import find_class, name_of, recipe_for
+from trundle.launch.config.plugins import (
+    controller_recipe,
+    find_class,
+    find_maker,
+    name_of,
+    task_recipe,
+)
 from trundle.launch.config.rigs import check_complete, find_rig
 from trundle.launch.config.sections import section
 from trundle.launch.config.tables import Table
 from trundle.launch.rigs import RIGS, rig_named
 from trundle.launch.rigs.rig import Rig, RobotRig
 from trundle.launch.storage.policy import Policy
-from trundle.launch.storage.timing import Timing, timing_for
+from trundle.launch.storage.timing import Timing
 from trundle.robot.errors import InputError, unknown
 from trundle.robot.limits import Limits
+from trundle.robot.ranges import lowest
 from trundle.robot.settings import Settings
 
 MOST_STEPS = 10**15
@@ -56,6 +63,10 @@ class Chosen(NamedTuple, Generic[MakerT]):
     maker: MakerT
     settings: Settings
 
+    @property
+    def built_in(self) -> bool:
+        return ":" not in self.name
+
 
 @dataclass(frozen=True)
 class Config:
@@ -77,11 +88,15 @@ class Config:
     def robot_rig(self) -> RobotRig:
         return _robot(self.rig)
 
+    def with_fresh_starts(self) -> "Config":
+        """Return these settings as scoring needs them: no trial depends on the one before."""
+        return replace(self, rig=self.rig.with_fresh_starts())
+
     def meaning(self) -> Table:
         """Return what states and actions stand for. A policy fits only where this is the same."""
         name, _, settings = self.task
         # Any setting of a user's task may change what its states mean.
-        own = {"task": settings.as_table()} if ":" in name else settings.meaning()
+        own = settings.meaning() if self.task.built_in else {"task": settings.as_table()}
         if not self.controller.maker.uses_states:
             own = {}
         return {"rig": self.rig.name, **self.rig.meaning(), "task.name": name, **own}
@@ -153,7 +168,7 @@ def _checked(
         serial=_serial(table["serial"], rig) if table["serial"] else None,
         limits=section("limits", Limits, table["limits"]),
         mock=section("mock", kind.mock_settings, table["mock"]),
-        timing=timing_for(rig.body, rig.world, policy.timing if policy else None),
+        timing=_timing(rig, policy),
     )
 
 
@@ -169,7 +184,7 @@ def _robot(rig: Rig) -> RobotRig:
 def _task(table: Table, rig: Rig, path: Path) -> Chosen[Recipe]:
     name = _name(table.get("name", rig.name))
     if ":" in name:
-        recipe = recipe_for(find_class(name, path.parent), ["body"], ["begin", "judge", "observe"])
+        recipe = task_recipe(find_class(name, path.parent))
     else:
         recipe = _among("task", name, {rig.name: rig.task})
     return Chosen(name, recipe, section("task", recipe.settings, table, "name"))
@@ -194,8 +209,8 @@ def _controller(
             f"If you trust that class, add --controller {name}."
         )
     if ":" in name:
-        cls = asked if isinstance(asked, type) else find_class(name, path.parent)
-        recipe = recipe_for(cls, ["problem", "rng"], ["act", "learn", "end_trial"])
+        maker = asked if isinstance(asked, type) else find_maker(name, path.parent)
+        recipe = controller_recipe(maker)
     else:
         _check_fits(name, rig)
         recipe = _among("controller", name, rig.controllers)
@@ -218,6 +233,15 @@ def _serial(table: Table, rig: Rig) -> Chosen[Driver]:
     name = _name(table.get("driver", ""))
     driver = _among("serial.driver", name, installed(rig.name)).load()
     return Chosen(name, driver, section("serial", driver.settings, table, "driver"))
+
+
+def _timing(rig: Rig, policy: Policy | None) -> Timing:
+    """Return the world's timing. A policy brings along the actions in flight that it needs."""
+    if not isinstance(rig, RobotRig):
+        return Timing()
+    most_delay_s = rig.world.longest_delay_s
+    in_flight = max(rig.in_flight(most_delay_s), policy.timing.in_flight if policy else 0)
+    return Timing(lowest(rig.world.delay_s), most_delay_s, in_flight)
 
 
 def _name(value: object) -> str:

@@ -42,3 +42,7 @@ class Launch:
     @property
     def on_hardware(self) -> bool:
         return self.backend == "serial" and self.port != EMULATOR
+
+    @property
+    def in_real_time(self) -> bool:
+        return self.realtime or self.on_hardware

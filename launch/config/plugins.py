@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from pydantic import create_model
 
-from trundle.controllers.contract import Recipe
+from trundle.controllers.contract import Problem, Recipe
 from trundle.robot.errors import InputError, unknown
 from trundle.robot.settings import Settings
 
@@ -22,13 +22,21 @@ def name_of(cls: type) -> str:
 
 
 def find_class(name: str, beside: Path) -> type:
-    module_name, _, class_name = name.rpartition(":")
-    if not class_name.isidentifier():
+    found = find_maker(name, beside)
+    if not isinstance(found, type):
+        raise InputError(f"{name} is a Recipe, which only a controller may be. Name a class.")
+    return found
+
+
+def find_maker(name: str, beside: Path) -> type | Recipe:
+    module_name, _, member = name.rpartition(":")
+    if not member.isidentifier():
         raise InputError(f"'{name}' is not module:Class. For Mine in mine.py, write mine:Mine.")
-    classes = dict(inspect.getmembers(find_module(module_name, beside), inspect.isclass))
-    if class_name not in classes:
-        raise InputError(f"{module_name} has an {unknown('class', class_name, classes)}")
-    return classes[class_name]
+    members = inspect.getmembers(find_module(module_name, beside))
+    makers = {key: value for key, value in members if isinstance(value, type | Recipe)}
+    if member not in makers:
+        raise InputError(f"{module_name} has an {unknown('class', member, makers)}")
+    return makers[member]
 
 
 def find_module(name: str, beside: Path) -> ModuleType:
@@ -48,6 +56,25 @@ def find_module(name: str, beside: Path) -> ModuleType:
     finally:
         for folder in folders:
             sys.path.remove(folder)
+
+
+def controller_recipe(maker: type | Recipe) -> Recipe:
+    if isinstance(maker, Recipe):
+        return maker
+    return recipe_for(maker, ["problem", "rng"], ["act", "learn", "end_trial"])
+
+
+def task_recipe(cls: type) -> Recipe:
+    """Wrap a class so that it builds what a built-in task's recipe does."""
+    recipe = recipe_for(cls, ["body"], ["begin", "judge", "observe"])
+
+    def build(body: Settings, settings: Settings, **unused: object) -> tuple[object, Problem]:
+        task = recipe.build(body, settings=settings)
+        if not isinstance(getattr(task, "problem", None), Problem):
+            raise InputError(f"{name_of(cls)} has no problem. Set self.problem to a Problem.")
+        return task, task.problem
+
+    return recipe._replace(build=build)
 
 
 def recipe_for(cls: type, given: Sequence[str], methods: Sequence[str]) -> Recipe:
@@ -75,7 +102,9 @@ def recipe_for(cls: type, given: Sequence[str], methods: Sequence[str]) -> Recip
 
 def check_state(thing: object, required: bool) -> None:
     """Refuse a plain object whose state could not be saved."""
-    state = {} if isinstance(thing, tuple) else getattr(thing, "state", None if required else {})
+    if isinstance(thing, tuple):  # A part's arrays are its fields.
+        return
+    state = getattr(thing, "state", None if required else {})
     if not isinstance(state, dict) or not all(
         isinstance(key, str) and isinstance(array, np.ndarray) and array.dtype.kind in "biuf"
         for key, array in state.items()
@@ -90,10 +119,9 @@ def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
     """Return a setting's type and default. A default that TOML cannot hold is left to the class."""
     plain = {kind.__name__: kind for kind in (bool, int, float, str)}
     kind = plain.get(getattr(parameter.annotation, "__name__", parameter.annotation), Any)
-    if parameter.default is parameter.empty:
+    default = parameter.default
+    if default is parameter.empty:
         return kind, ...
-    if isinstance(parameter.default, float) and math.isfinite(parameter.default):
-        return float, parameter.default
-    return (
-        (kind, parameter.default) if type(parameter.default) is kind is not float else (Any, None)
-    )
+    if isinstance(default, float):
+        return (float, default) if math.isfinite(default) else (Any, None)
+    return (kind, default) if type(default) is kind else (Any, None)

@@ -3,12 +3,14 @@
 import inspect
 from collections.abc import Collection
 from pathlib import Path
+from pkgutil import resolve_name
 
 from trundle.launch.config.plugins import find_class, find_module
 from trundle.launch.config.tables import GYM, names_an_environment
-from trundle.launch.rigs import rig_named
-from trundle.launch.rigs.rig import Rig
+from trundle.launch.rigs import GYM_RIG, rig_named
+from trundle.launch.rigs.rig import Rig, RobotRig
 from trundle.robot.errors import InputError
+from trundle.sim.flaws.settings import Flaws
 
 REQUIRED = ("name", "task", "controllers", "training", "actions", "measures", "outcomes")
 
@@ -25,6 +27,11 @@ def find_rig(name: str, beside: Path, world_keys: Collection[str]) -> tuple[str,
     if inspect.isabstract(kind):
         missing = ", ".join(f"{method}()" for method in sorted(kind.__abstractmethods__))
         raise InputError(f"{name} cannot be built. Give it {missing}.")
+    if issubclass(kind, RobotRig) and not issubclass(kind.world_settings, Flaws):
+        raise InputError(
+            f"{name} is a robot, so its world may have a delay. "
+            "Derive its world_settings from trundle.sim.flaws.settings.Flaws."
+        )
     return name, kind
 
 
@@ -35,7 +42,7 @@ def check_complete(name: str, rig: Rig) -> None:
 
 def _environment(name: str, beside: Path, world_keys: Collection[str]) -> tuple[str, type[Rig]]:
     try:
-        from trundle.launch.rigs.gym.rig import gym_rig
+        gym_rig = resolve_name(GYM_RIG)
     except ModuleNotFoundError as error:
         raise InputError(str(error)) from None
     module, colon, env_id = name.rpartition(":")

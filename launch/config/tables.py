@@ -94,22 +94,29 @@ def parse(text: str, source: str) -> Table:
     )
 
 
-def assignments(texts: list[str]) -> Table:
+def assignments(texts: list[str] | None) -> Table:
     """Read `--set KEY=VALUE`. A value is TOML, or else a bare word."""
     settings = {}
-    for text in texts:
+    for text in texts or ():
         key, equals, value = (piece.strip() for piece in text.partition("="))
         if not (key and equals):
             raise InputError(f"--set {text} is not KEY=VALUE. Write it as --set world.boxes=5.")
         try:
             settings[key] = parse(f"value = {value}", f"--set {key}")["value"]
         except ValueError:
-            comma = commas.COMMA.search(value)
-            if comma and (comma[0] == value or value[0] in "[{"):
-                pair = f" Two numbers are [{value.replace(',', ', ')}]." * (comma[0] == value)
-                raise InputError(f"--set {key}: {commas.remedy(comma[0])}{pair}") from None
-            settings[key] = value
+            settings[key] = _bare_word(key, value)
     return settings
+
+
+def _bare_word(key: str, value: str) -> str:
+    """Return a value that is not TOML, unless a decimal comma is why it is not."""
+    comma = commas.COMMA.search(value)
+    if comma and comma[0] == value:
+        pair = value.replace(",", ", ")
+        raise InputError(f"--set {key}: {commas.remedy(value)} Two numbers are [{pair}].") from None
+    if comma and value[0] in "[{":
+        raise InputError(f"--set {key}: {commas.remedy(comma[0])}") from None
+    return value
 
 
 def nested(settings: Mapping[str, Any]) -> Table:

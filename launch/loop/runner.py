@@ -39,14 +39,13 @@ class Runner:
 
     def advance(self, goal: Goal, steps: int) -> None:
         tally = self._loop.tally
-        goal, trials_before = (
-            goal._replace(steps=min(tally.steps() + steps, goal.steps)),
-            tally.trials(),
-        )
-        self._compiled.run(
-            goal._replace(trials=trials_before + 1) if self._between_trials else goal
-        )
-        if self._between_trials and tally.trials() > trials_before:
+        goal = goal._replace(steps=min(tally.steps() + steps, goal.steps))
+        if not self._between_trials:
+            self._compiled.run(goal)
+            return
+        goal = goal._replace(trials=tally.trials() + 1)
+        self._compiled.run(goal)
+        if tally.trials() == goal.trials:
             self._between_trials()
 
     def interrupt_trial(self) -> None:

@@ -1,7 +1,7 @@
 """What a rig may offer to draw. One that offers nothing still gets its curves and its table."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,15 +13,11 @@ from trundle.launch.pictures.sketch import Sketch
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from trundle.launch.rigs.rig import Outcome
 
 MOST_COLUMNS, MOST_LABELS = 500, 24
 
 
 class Pictures:
-    # What the learning curve follows, where the score says nothing in training, as in self-play.
-    progress: ClassVar["Outcome | None"] = None
-
     def __init__(self, rig: Any) -> None:
         self.rig = rig
 

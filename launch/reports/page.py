@@ -44,7 +44,7 @@ class Pages:
         self._group_of = {run.folder: group for group in groups for run in group.runs}
         setting = self._setting(runs[0])
         self._score = setting.rig.outcomes[0]
-        progress = setting.rig.pictures.progress if runs[0].trained else None
+        progress = setting.rig.progress if runs[0].trained else None
         self._followed = followed = progress or self._score
         self._notes: list[str] = []
         config = setting.config

@@ -1,4 +1,4 @@
-"""Each rig's entry joins its body, worlds, task, controllers and drivers."""
+"""The built-in rigs. Each has a folder here, which is loaded by name and never imported."""
 
 from pkgutil import resolve_name
 
@@ -15,6 +15,7 @@ RIGS = {
     "devilstick": "trundle.launch.rigs.devilstick.rig:DevilStickRig",
     "helicopter": "trundle.launch.rigs.helicopter.rig:HelicopterRig",
 }
+GYM_RIG = "trundle.launch.rigs.gym.rig:gym_rig"  # Makes a rig of a Gymnasium environment.
 
 
 def rig_named(name: str) -> type[Rig]:

@@ -1,20 +1,30 @@
 """What `launch` must know of a rig: a robot, a game or a textbook world."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Generic, NamedTuple, Self
 
 import numpy as np
+from typing_extensions import TypeVar  # Before Python 3.13, typing's takes no default.
 
-from trundle.controllers.contract import Agent, Recipe
+from trundle.controllers.contract import Agent, Controller, Problem, Recipe, Task
+from trundle.drivers.guardian.port import GuardedPort
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.rigs.examiner import Examiner, Unexamined
 from trundle.launch.rigs.spaces import Spaces
 from trundle.robot import Clock, Robot
 from trundle.robot.arrays import Floats
+from trundle.robot.device import Device
 from trundle.robot.interface import World, checked_action
 from trundle.robot.limits import Limits
 from trundle.robot.settings import Settings
+from trundle.sim.flaws.settings import Flaws
+
+BodyT = TypeVar("BodyT", bound=Settings, default=Any)
+WorldT = TypeVar("WorldT", bound=Settings, default=Any)
+FlawsT = TypeVar("FlawsT", bound=Flaws, default=Any)
+DeviceT = TypeVar("DeviceT", bound=Device, default=Any)
+Scene = Any  # The fast model or a simulated device. Only its own rig looks inside one.
 
 
 class Outcome(NamedTuple):
@@ -28,11 +38,11 @@ class Outcome(NamedTuple):
     lower_is_better: bool = False
 
 
-class Rig(ABC):
+class Rig(ABC, Generic[BodyT, WorldT]):
     """Runs in `fast`. A rig that needs its settings for it may set an attribute in `__init__`."""
 
     name: str
-    body_settings: ClassVar[type[Settings]] = Settings
+    body_settings: ClassVar[type[Settings]] = Settings  # Of `[robot]`, and so of `self.body`.
     world_settings: ClassVar[type[Settings]] = Settings
     mock_settings: ClassVar[type[Settings]] = Settings
     pictures: ClassVar[type[Pictures]] = Pictures
@@ -45,13 +55,15 @@ class Rig(ABC):
     actions: tuple[str, ...]  # Their names, or those of a continuous action's components.
     measures: ClassVar[tuple[str, ...]]  # Names what `World.measures` returns, then any marks.
     outcomes: ClassVar[tuple[Outcome, ...]]  # The score comes first.
+    # What the learning curve follows, where the score says nothing in training, as in self-play.
+    progress: ClassVar[Outcome | None] = None
     # What only one command needs is named as module:NAME, and imported when that command runs.
     checks: ClassVar[str] = ""  # The `Kit` of `check` and `teleop`.
     calibration: ClassVar[str] = ""  # The `Kit` of `calibrate`.
     match: ClassVar[str] = ""  # The `Match` of `play`.
     conformance: ClassVar[str] = ""  # A module of tests that the conformance suite adds.
 
-    def __init__(self, body: Any, world: Any) -> None:
+    def __init__(self, body: BodyT, world: WorldT) -> None:
         self.body = body
         self.world = world
 
@@ -83,14 +95,13 @@ class Rig(ABC):
 
     def meaning(self) -> dict[str, Any]:
         """Return the settings that decide what a policy's states and actions stand for."""
-        body: Settings = self.body
-        return body.meaning()
+        return self.body.meaning()
 
-    def truth(self, scene: Any) -> dict[str, Any]:
-        """Return, as JSON, what the model or a simulated device knows and no sensor gives."""
+    def truth(self, scene: Scene) -> dict[str, Any]:
+        """Return, as JSON, what the scene knows and no sensor gives."""
         return {}
 
-    def spaces(self, task: Any) -> Spaces:
+    def spaces(self, task: Settings) -> Spaces:
         """Describe the rig to Gymnasium. `task` is the `[task]` section."""
         return Spaces()
 
@@ -98,21 +109,66 @@ class Rig(ABC):
         """Return what can be computed of the fast model, to report beside a score there."""
         return {}
 
+    def with_world(self, **changes: object) -> Self:
+        """Return this rig with some of `[world]` changed. The new values are not checked."""
+        return type(self)(self.body, self.world.model_copy(update=changes))
 
-class RobotRig(Rig):
-    """Runs on every backend."""
+    # For a world that trials use up, as a pusher does its room.
+
+    def runs_down(self, on_hardware: bool) -> bool:
+        """Say whether each trial finds the world as the last left it, with less to gain."""
+        return False
+
+    def with_fresh_starts(self) -> Self:
+        """Return this rig with its simulated world laid out afresh for each trial."""
+        return self
+
+    def put_back(self, scene: Scene) -> bool:
+        """Do in a simulator what a person is asked to do, if it is set to. Say whether it was."""
+        return False
+
+
+class RobotRig(Rig[BodyT, FlawsT], Generic[BodyT, FlawsT, DeviceT]):
+    """Runs on every backend. Its body has `within(limits)`, and its world is a kind of `Flaws`."""
+
+    world_settings: ClassVar[type[Flaws]] = Flaws
+    # Puts a lease on a device's motion. A driver that has `stop_bytes` needs it.
+    leased: Callable[[DeviceT, GuardedPort], DeviceT] | None = None
 
     @abstractmethod
-    def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> Any:
-        """Return the device in PyBullet. `timing` may set its `period_s`."""
+    def bullet(self, rng: np.random.Generator, gui: bool, period_s: float | None = None) -> DeviceT:
+        """Return the device in PyBullet. An emulator asks for its own `period_s`."""
 
     @abstractmethod
-    def stand_in(self, rng: np.random.Generator, period_s: float) -> Any:
+    def stand_in(self, rng: np.random.Generator, period_s: float) -> DeviceT:
         """Return a device on the fast model's physics, for emulators where PyBullet is absent."""
 
     @abstractmethod
-    def robot(self, device: Any, clock: Clock, scene: Any, limits: Limits | None) -> Robot[Any]:
-        """Return the robot above a device. `scene` is the simulated device, if there is one."""
+    def robot(
+        self, device: DeviceT, clock: Clock, scene: Scene, limits: Limits | None
+    ) -> Robot[Any]:
+        """Return the robot above a device. On hardware, `scene` is None."""
 
     @abstractmethod
-    def mock(self, script: Any, clock: Clock) -> Robot[Any]: ...
+    def mock(self, script: Any, clock: Clock) -> Robot[Any]:
+        """Return the robot that plays the `[mock]` section."""
+
+    # For a robot that decides again before its last action has shown, as a cart-pole does.
+
+    def in_flight(self, delay_s: float) -> int:
+        """Return how many of the latest actions a reading may not show yet."""
+        return 0
+
+    def delayed(
+        self, task: Task[Any], problem: Problem, in_flight: int
+    ) -> tuple[Task[Any], Problem]:
+        """Return a task that also observes the actions in flight, and its problem."""
+        return task, problem
+
+    def foreseeing(self, controller: Controller[Any, Any], task: Task[Any]) -> Controller[Any, Any]:
+        """Return a built-in controller that allows for what a `delayed` task observes."""
+        return controller
+
+    def settings_for(self, delay_s: float) -> dict[str, float]:
+        """Return what `--set` must change, to train for this delay."""
+        return {"world.delay_s": delay_s}

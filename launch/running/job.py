@@ -1,12 +1,15 @@
 """One stretch of training or scoring, as it was asked for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from trundle.launch.config.config import Config
+from trundle.launch.loop.loop import Loop
+from trundle.launch.loop.runner import Runs
 from trundle.launch.loop.tally import Goal
-from trundle.launch.running.guard.terms import FIRST_STRETCH, FROZEN, Terms
+from trundle.launch.running.guard.terms import FROZEN, Terms
 from trundle.launch.running.journal import Log
 from trundle.launch.running.operator import Operator
 from trundle.launch.storage.checkpoint import Checkpoint
@@ -14,7 +17,7 @@ from trundle.launch.storage.policy import Policy
 from trundle.launch.wiring.backends import Connection
 
 if TYPE_CHECKING:
-    from trundle.launch.view.view import View
+    from trundle.launch.running.stage import Stage
 
 
 class Recording(NamedTuple):
@@ -22,6 +25,16 @@ class Recording(NamedTuple):
 
     connection: Connection
     log: Log
+
+
+class Audience(Protocol):
+    """What a job needs of the live view."""
+
+    def check(self) -> None:
+        """Raise if the run has been stopped from there."""
+
+    def runner(self, stage: "Stage", loop: Loop, build: Callable[[Loop], Runs]) -> Runs:
+        """Return what runs the loop in view, around the runner that `build` makes of it."""
 
 
 @dataclass(frozen=True)
@@ -38,11 +51,21 @@ class Job:
     by_hand: bool = False  # The operator drives, so even a fast model is shown and logged.
     guard: Terms | None = None
     recording: Recording | None = None
-    view: "View | None" = None
+    view: Audience | None = None
 
     @property
     def in_real_time(self) -> bool:
-        return self.config.launch.realtime or self.config.launch.on_hardware
+        return self.config.launch.in_real_time
+
+    @property
+    def shown(self) -> bool:
+        """Whether the operator is shown each step."""
+        return self.config.launch.backend == "serial" or self.in_real_time or self.by_hand
+
+    @property
+    def watched(self) -> bool:
+        """Whether each step is shown or logged, which takes Python."""
+        return self.shown or self.config.launch.backend != "fast"
 
     def columns(self) -> tuple[str, ...]:
         """Name what is kept of each trial. A run that was ever guarded also notes who drove."""
@@ -52,6 +75,7 @@ class Job:
 
     def header(self) -> dict[str, Any]:
         """Describe the job for its step log."""
+        start = "policy" if self.policy else None
         return {
             "launch": self.config.as_table(),
             "launch_file": str(self.config.path.resolve()),
@@ -59,31 +83,7 @@ class Job:
             "seed": self.seed,
             "learning": self.learning,
             "goal": self.goal._asdict(),
-            "start": "checkpoint" if self.checkpoint else "policy" if self.policy else None,
+            "start": "checkpoint" if self.checkpoint else start,
             "by_hand": self.by_hand,
-            "guard": self.guard and self.guard._asdict(),
+            "guard": self.guard._asdict() if self.guard else None,
         }
-
-    def notice(self, where: str, steps_done: int) -> str:
-        """Return what the operator must agree to before real motors move."""
-        config, limits = self.config, self.config.limits
-        assert config.serial
-        decision_s = config.rig.decision_s() + config.serial.maker.delay_s
-        steps = min(
-            max(0, self.goal.steps - steps_done), self.goal.trials * config.train.trial_steps
-        )
-        length = f"{steps:,} decisions take about {steps * decision_s / 60:,.1f} min"
-        if self.guard and self.guard.checks_on_top:
-            length += ", and the guard's checks come on top"
-        if steps * decision_s > limits.run_time_s:
-            length += f"; the run time ends it after about {limits.run_time_s / decision_s:,.0f}"
-        if self.guard:
-            length += (
-                ".\nThe guard saves only a learner that has beaten the deployed policy here. "
-                f"Its checks begin after {FIRST_STRETCH} decisions"
-            )
-        return (
-            f"The {where} is about to move. Clear its way, and see that its cable is not wound.\n"
-            f"Limits: {limits.describe()}.\n{length}.\n"
-            "Ctrl-C stops and saves."
-        )

@@ -21,9 +21,11 @@ class Estimate(NamedTuple):
     unit: str
 
     def __str__(self) -> str:
-        digits = 0 if abs(self.mean) >= 1000 else 3 if 0 < abs(self.mean) < 0.1 else 2
-        if digits == 2 and 0 < (self.standard_error or 0) < 0.005:  # Or 0.997 would read as 1.00.
-            digits = 3
+        digits = 2
+        if abs(self.mean) >= 1000:
+            digits = 0
+        elif 0 < abs(self.mean) < 0.1 or 0 < (self.standard_error or 0) < 0.005:
+            digits = 3  # Or 0.997 would read as 1.00.
         error = "" if self.standard_error is None else f" ± {self.standard_error:.{digits}f}"
         return f"{self.mean:z.{digits}f}{error} {self.unit}"
 
@@ -58,13 +60,13 @@ class Result:
             "trials": self.trials,
             "score": None,
             "solved_at_trial": self.solved_at_trial,
-            "policy": self.policy and str(self.policy),
-            "run_dir": self.run_dir and str(self.run_dir),
+            "policy": str(self.policy) if self.policy else None,
+            "run_dir": str(self.run_dir) if self.run_dir else None,
             "controller": self.controller,
             "backend": self.where,
             "score_from_odometry": self.from_odometry,
             "health": {k: v if math.isfinite(v) else None for k, v in self.health.items()},
-            "guard": self.guard and self.guard.model_dump(),
+            "guard": self.guard.model_dump() if self.guard else None,
         }
         for name, estimate in self.outcomes.items():
             summary |= {name: estimate.mean, f"{name}_se": estimate.standard_error}
@@ -99,8 +101,9 @@ def outcomes_of(
     outcomes = {}
     for name, unit, column, per, scale, lower_is_better in wanted:
         at_least = column == "steps" and not lower_is_better and len(history[per]) == 1
-        whole = -1 if last_cut_short and per == "trials" and not at_least else None
-        totals, counts = scale * history[column][:whole], history[per][:whole]
+        totals, counts = scale * history[column], history[per]
+        if last_cut_short and per == "trials" and not at_least:
+            totals, counts = totals[:-1], counts[:-1]
         if len(totals) and np.isfinite(totals).all():
             outcomes[name] = estimate(totals, counts, unit)
     return outcomes

@@ -24,10 +24,11 @@ class Signals:
     """On a signal, calls `halt` at once and raises `Interrupted` as soon as that is safe."""
 
     def __init__(self, motors: bool = False) -> None:
-        # Ctrl-Z would freeze the program and leave the wheels turning.
-        self._names = ["SIGINT", "SIGTERM", "SIGHUP"] + motors * ["SIGQUIT", "SIGTSTP"]
-        if not motors and _ignored("SIGHUP"):  # Under nohup.
-            self._names.remove("SIGHUP")
+        self._names = ["SIGINT", "SIGTERM", "SIGBREAK"]  # Each where the system has it.
+        if motors:  # Ctrl-Z would freeze the program and leave the wheels turning.
+            self._names += ["SIGHUP", "SIGQUIT", "SIGTSTP"]
+        elif not _ignored("SIGHUP"):  # As it is under nohup.
+            self._names.append("SIGHUP")
         self._replaced: dict[int, Any] = {}
         self._deferring = self._shielded = False
         self._first_s = 0.0

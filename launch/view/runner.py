@@ -3,16 +3,18 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from trundle.launch.loop.loop import Loop
 from trundle.launch.loop.runner import Runs
 from trundle.launch.loop.tally import Goal
 from trundle.launch.view.camera import Camera, Shot
 from trundle.launch.view.subject import Subject
-from trundle.launch.view.view import View
 from trundle.robot.errors import Halted
 from trundle.robot.interface import World
+
+if TYPE_CHECKING:
+    from trundle.launch.view.view import View
 
 WATCHED_PERIOD_S, UNWATCHED_PERIOD_S = 0.05, 1.0  # Between moments.
 MOST_SHARE = 0.2  # Of a simulation's time, that taking them may use.
@@ -22,7 +24,7 @@ class ViewedRunner:
     """Wraps the runner that `build` makes of the loop."""
 
     def __init__(
-        self, view: View, subject: Subject, loop: Loop, build: Callable[[Loop], Runs]
+        self, view: "View", subject: Subject, loop: Loop, build: Callable[[Loop], Runs]
     ) -> None:
         self._view, self._controls, self._bulletin = view, view.controls, view.bulletin
         self._subject, self._world, self._camera = subject, loop.world, Camera(subject, loop.world)

@@ -38,7 +38,7 @@ class Subject(NamedTuple):
     def curve(self) -> Curve:
         """Return the mean outcome in bins of finished trials, but for the guard's checks."""
         rig, history = self.job.config.rig, columns(self.tally, self.job.columns())
-        outcome = (self.job.learning and rig.pictures.progress) or rig.outcomes[0]
+        outcome = (self.job.learning and rig.progress) or rig.outcomes[0]
         if outcome.per == "trials" and self.tally.cut_short():  # It would look like a failure.
             history = {name: column[:-1] for name, column in history.items()}
         own = learners_own(history)

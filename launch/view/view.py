@@ -8,12 +8,17 @@ from numbers import Integral
 from threading import Thread
 from typing import Self
 
+from trundle.launch.loop.loop import Loop
+from trundle.launch.loop.runner import Runs
 from trundle.launch.running.job import Job
+from trundle.launch.running.stage import Stage
 from trundle.launch.view.bulletin import Bulletin
 from trundle.launch.view.controls import Controls
 from trundle.launch.view.operator import Viewer
 from trundle.launch.view.pace import Pace
 from trundle.launch.view.process import PageProcess
+from trundle.launch.view.runner import ViewedRunner
+from trundle.launch.view.subject import Subject
 from trundle.robot.errors import InputError
 
 LAST_PORT = 65_535
@@ -76,6 +81,16 @@ class View:
             finally:
                 if self.controls.paused:  # The pause ends with its run.
                     self.controls.end_pause()
+
+    def check(self) -> None:
+        """Raise if STOP has been pressed."""
+        self.controls.check()
+
+    def runner(self, stage: Stage, loop: Loop, build: Callable[[Loop], Runs]) -> Runs:
+        subject = Subject(
+            stage.job, stage.agent, stage.connection, stage.tally, stage.guard, stage.share_done
+        )
+        return ViewedRunner(self, subject, loop, build)
 
     def await_page(self) -> None:
         """Give a person time to open the page, since a simulation may be over in a blink."""

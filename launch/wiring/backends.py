@@ -5,17 +5,16 @@ from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 from trundle.drivers.emulation import EmulatedPort, Emulator
-from trundle.drivers.guardian.base import GuardedBase
 from trundle.drivers.guardian.port import GuardedPort, RenewingClock
 from trundle.drivers.guardian.process import GuardianProcess
 from trundle.drivers.transport import Port, open_port
 from trundle.launch.config.config import Config
+from trundle.launch.rigs.rig import Scene
 from trundle.launch.wiring.emulation import emulated
 from trundle.launch.wiring.streams import Streams
 from trundle.robot import Clock, InputError, RealClock, Robot, SimulatedClock
 from trundle.robot.clock import Pacer
 from trundle.robot.interface import World
-from trundle.robot.pusher import Body
 from trundle.sim.fast import FastRobot
 
 
@@ -23,7 +22,7 @@ class Connection(NamedTuple):
     robot: Robot[Any]
     where: str  # For people: the backend, and what stands behind it.
     clock: Clock  # Wait on no other: on a guarded robot, its `sleep` renews the lease.
-    scene: Any = None  # The simulated device, which knows the truth.
+    scene: Scene = None  # The simulated device, which knows the truth.
     device: Any = None  # Right under the robot: the driver's or the simulator's.
     port: Port | None = None
     emulator: Emulator | None = None
@@ -38,6 +37,7 @@ def connect(
     streams: Streams,
     cleanup: ExitStack,
     clock: Clock | None = None,
+    *,
     learning: bool = False,
     trials_vary: bool = False,
 ) -> Connection:
@@ -46,7 +46,7 @@ def connect(
     An emulator draws from the ranges only if `trials_vary`. Otherwise it is one typical robot.
     """
     launch, rig = config.launch, config.rig
-    clock = clock or (RealClock() if launch.realtime or launch.on_hardware else SimulatedClock())
+    clock = clock or (RealClock() if launch.in_real_time else SimulatedClock())
     if launch.backend == "fast":
         pacer = Pacer(clock, rig.decision_s()) if launch.realtime else None
         model = (rig.training_model if learning else rig.model)(streams.world)
@@ -82,13 +82,13 @@ def _connect_hardware(config: Config, clock: Clock, cleanup: ExitStack) -> Conne
     if not stop_bytes:
         port = open_port(url)
         device = _connect_driver(config, port, clock, cleanup)
-    elif isinstance(config.rig.body, Body):
+    elif leased := config.robot_rig.leased:
         port = GuardedPort(GuardianProcess(url, stop_bytes), stop_bytes, clock)
         clock = RenewingClock(port, clock)
-        device = GuardedBase(_connect_driver(config, port, clock, cleanup), port)
+        device = leased(_connect_driver(config, port, clock, cleanup), port)
     else:
         raise InputError(
-            f"the driver {name} has stop_bytes, but only a wheeled base can have a guardian. "
+            f"the driver {name} has stop_bytes, but {config.rig.name} cannot have a guardian. "
             "Make its firmware stop by itself, and leave stop_bytes out."
         )
     robot = config.robot_rig.robot(device, clock, None, config.limits)

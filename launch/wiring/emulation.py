@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from trundle.drivers.emulation import Emulator, LineSettings
 from trundle.launch.config.config import Config
-from trundle.launch.config.sections import section
+from trundle.launch.config.sections import SettingsT, section
+from trundle.launch.config.tables import Table
+from trundle.launch.rigs.rig import Scene
 from trundle.launch.wiring.streams import Streams
 from trundle.robot.ranges import highest, lowest, middle, typical
 from trundle.sim import bullet
@@ -17,7 +19,7 @@ from trundle.sim.flaws.settings import Flaws
 
 class Emulation(NamedTuple):
     emulator: Emulator
-    scene: Any
+    scene: Scene
     where: str
     redraw: Callable[[], None]  # Call it before each trial.
 
@@ -42,22 +44,22 @@ def emulated(
     prompt = world.model_copy(update={"delay_s": 0.0, "jitter_s": 0.0})
     rig, period_s = type(config.robot_rig)(body, prompt), driver.emulator_period_s
     if config.launch.gui or (bullet.available() and not planar):
-        physics, scene = "PyBullet", rig.bullet(streams.world, config.launch.gui, period_s=period_s)
+        physics, scene = "PyBullet", rig.bullet(streams.world, config.launch.gui, period_s)
     else:
         physics, scene = "planar", rig.stand_in(streams.world, period_s)
     cleanup.callback(scene.close)
     emulator = driver.emulate(scene, typical(body), settings, streams.link)
-    line = _Line(emulator, world, driver.lag_s) if isinstance(world, Flaws) else None
+    line = _Line(emulator, world, driver.lag_s)
 
     def redraw() -> None:
-        if line and trials_vary:
+        if trials_vary:
             scene.redraw()
             line.redraw(streams.link)
 
     return Emulation(emulator, scene, f"{name} emulator on {physics} physics", redraw)
 
 
-def _as_built(name: str, usual: Any, changes: dict[str, Any], trials_vary: bool) -> Any:
+def _as_built(name: str, usual: SettingsT, changes: Table, trials_vary: bool) -> SettingsT:
     built = section(f"serial.emulator.{name}", type(usual), usual.as_table() | changes)
     return built if trials_vary else typical(built)
 

@@ -14,9 +14,9 @@ from trundle.launch import Launch, train
 from trundle.launch.commands.workshop.opened import opened
 from trundle.launch.config import tables
 from trundle.launch.config.config import configure
+from trundle.launch.config.toml_text import inline
 from trundle.launch.running.arming import check, link
 from trundle.launch.running.arming.comparison import Comparison
-from trundle.launch.running.arming.retraining import _as_toml
 from trundle.launch.running.result import Estimate
 from trundle.robot import RealClock, RobotFault
 
@@ -127,11 +127,11 @@ def test_the_link_is_pinged_while_the_simulation_runs_even_after_a_timeout(monke
 PRINTABLE = st.text(st.characters(exclude_categories=["Cc", "Cs"]), max_size=8)
 VALUES = st.recursive(
     st.booleans() | st.integers(-9, 9) | st.floats(-1e30, 1e30) | PRINTABLE,
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("ab"), inner),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("a."), inner),
     max_leaves=4,
 )
 
 
 @given(VALUES)
 def test_any_setting_is_written_as_set_reads_it(value):
-    assert tables.assignments([f"key={_as_toml(value)}"]) == {"key": value}
+    assert tables.assignments([f"key={inline(value)}"]) == {"key": value}

@@ -14,7 +14,7 @@ from trundle.drivers.guardian.process import GuardianProcess
 from trundle.drivers.transport import PortInfo
 from trundle.launch import Launch, Operator, load_policy, read_log, train
 from trundle.launch.loop.runner import Runner
-from trundle.launch.running.job import Job
+from trundle.launch.running import perform
 from trundle.launch.running.journal import Journal
 from trundle.launch.running.recorder import Recorder
 from trundle.launch.running.session import Session
@@ -127,7 +127,7 @@ def test_the_run_time_ends_a_run_whose_score_is_labelled_an_estimate(trundle, pi
 
 def test_scoring_after_training_inherits_the_winding_of_the_cable(pioneer, monkeypatch):
     seen = []
-    monkeypatch.setattr(Job, "notice", lambda job, *_: seen.append(job.config.limits) or "")
+    monkeypatch.setattr(perform, "notice_of", lambda job, *_: seen.append(job.config.limits) or "")
     launch = Launch(
         "pusher-pioneer", port=pioneer.path, controller=Lefty, settings={"train.trial_steps": 1}
     )
@@ -199,7 +199,7 @@ def test_a_signal_during_the_shutdown_skips_no_stage(monkeypatch, victim):
 
 
 def test_a_signal_during_start_up_arms_nothing(monkeypatch):
-    monkeypatch.setattr(Recorder, "restore", lambda self: signal.raise_signal(signal.SIGTERM))
+    monkeypatch.setattr(perform, "restored", lambda stage: signal.raise_signal(signal.SIGTERM))
     with pytest.raises(Interrupted, match="SIGTERM"):
         train(Launch("pusher", "mock"))
     assert not list(Path().glob("runs/*"))

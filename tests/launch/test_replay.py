@@ -130,7 +130,7 @@ def test_a_pause_is_reproduced_wherever_it_falls(monkeypatch, method, call):
             robot._check_not_halted()
         return work(robot, *args)
 
-    monkeypatch.setattr("trundle.launch.running.perform._rehearse", lambda job: None)
+    monkeypatch.setattr("trundle.launch.running.stage._rehearse", lambda job: None)
     monkeypatch.setattr(PusherRobot, method, halting)
     folder = trained(operator=Resuming(idle_at=5)).run_dir
     assert [m["kind"] for _, m in read_log(folder / "steps.mcap") if "kind" in m] == [

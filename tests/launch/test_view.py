@@ -191,7 +191,7 @@ def test_stop_cuts_a_move_short(page, monkeypatch):
 def test_stop_in_the_last_step_is_still_a_stop(page, at_step, monkeypatch, trials):
     def stop():
         page.press("stop")
-        monkeypatch.setattr(perform, "connect", lambda *_, **__: pytest.fail("it was reopened"))
+        monkeypatch.setattr(perform, "wire", lambda *_, **__: pytest.fail("it was reopened"))
 
     at_step(5, stop)
     with pytest.raises(Stopped):

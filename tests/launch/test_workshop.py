@@ -19,7 +19,7 @@ import pytest
 
 from trundle.drivers.emulation.servers import SocketPlug
 from trundle.launch import Launch, Operator, check, emulate, open_robot, read_log, teleop
-from trundle.launch.cli.keys import Abandoned, key_terminal
+from trundle.launch.cli.key_terminal import Abandoned, key_terminal
 from trundle.launch.commands.workshop import check as checking
 from trundle.launch.rigs.pusher import speed_checks
 from trundle.launch.running.signals import Interrupted

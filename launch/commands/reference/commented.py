@@ -6,9 +6,9 @@ from textwrap import wrap
 from typing import Any
 
 from trundle.launch.commands.reference.sections import Section, settings_in
-from trundle.launch.commands.reference.toml_text import inline
 from trundle.launch.config.config import Config
 from trundle.launch.config.tables import Table
+from trundle.launch.config.toml_text import inline
 from trundle.launch.rigs.rig import RobotRig
 
 WIDTH = 100

@@ -9,7 +9,7 @@ from trundle.launch.commands.reference.sections import (
     sections_of,
     settings_in,
 )
-from trundle.launch.commands.reference.toml_text import inline
+from trundle.launch.config.toml_text import inline
 from trundle.launch.rigs import RIGS, rig_named
 from trundle.launch.rigs.rig import RobotRig
 

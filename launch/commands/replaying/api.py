@@ -12,7 +12,7 @@ from trundle.launch.commands.replaying.csv_export import write_tables
 from trundle.launch.commands.replaying.finding import logs_in
 from trundle.launch.commands.replaying.outcome import Difference, Replay
 from trundle.launch.commands.replaying.playback import Differs, EndOfTape
-from trundle.launch.commands.runs.reporting import reporting
+from trundle.launch.commands.reporting import reporting
 from trundle.launch.config import tables
 from trundle.launch.config.arguments import as_path, as_policy, check_counts
 from trundle.launch.config.plugins import name_of

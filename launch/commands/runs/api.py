@@ -4,13 +4,13 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from trundle.launch.commands.runs.reporting import reporting
+from trundle.launch.commands.reporting import reporting
 from trundle.launch.config.arguments import as_launch, as_path, as_policy, check_counts
 from trundle.launch.config.config import Config, Training, configure
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.resume import resumed
 from trundle.launch.loop.tally import UNLIMITED, Goal
-from trundle.launch.running.guard.terms import terms_for, with_fresh_starts
+from trundle.launch.running.guard.terms import terms_for
 from trundle.launch.running.job import Job
 from trundle.launch.running.operator import Operator
 from trundle.launch.running.perform import perform
@@ -19,6 +19,8 @@ from trundle.launch.storage import run_folder
 from trundle.launch.storage.policy import Policy
 from trundle.launch.view.view import View, viewing
 from trundle.robot import InputError
+
+SLOW_TRIALS = 20  # Scored by default, on every backend but `fast`.
 
 
 def train(
@@ -55,17 +57,24 @@ def train(
     if steps:
         total = int(steps) + (checkpoint.about["steps"] if checkpoint else 0)
         config = replace(config, train=Training(steps=total, trial_steps=config.train.trial_steps))
-    counts = (config.train.steps, config.train.trials, config.train.hold_trials)
-    goal = Goal(*(count or UNLIMITED for count in counts))
-    terms = terms_for(config, guard, policy, checkpoint, exact_steps=bool(steps))
-    job = Job(config, int(seed or 0), True, goal, operator, as_path(out), guard=terms)
+    if trials is None:
+        trials = 0 if launch.on_hardware else _default_trials(config)
+    job = Job(
+        config=config,
+        seed=int(seed or 0),
+        learning=True,
+        goal=_goal(config.train.steps, config.train.trials, config.train.hold_trials),
+        operator=operator,
+        out=as_path(out),
+        policy=policy,
+        checkpoint=checkpoint,
+        guard=terms_for(config, guard, policy, checkpoint, exact_steps=bool(steps)),
+    )
     with viewing(view, job) as job, reporting(job.operator, launch if report else None) as results:
         started_s = time.monotonic()
-        perform(replace(job, policy=policy, checkpoint=checkpoint), results.append)
-        if trials is None:
-            trials = 0 if launch.on_hardware else _default_trials(config)
+        perform(job, results.append)
         if trials:
-            results.append(_scored(results[-1], job, int(trials), time.monotonic() - started_s))
+            results.append(_scored(results[-1], job, trials, time.monotonic() - started_s))
     return results[-1]
 
 
@@ -86,16 +95,15 @@ def run(
     check_counts(steps=(steps, 1), trials=(trials, 1), seed=(seed, 0))
     loaded = as_policy(policy)
     config = configure(launch, loaded)
+    if not (steps or trials):
+        trials = _default_trials(config)
     job = Job(
         config=config,
         seed=int(seed or 0),
         learning=False,
+        goal=_goal(steps, trials),
         operator=operator,
         out=as_path(out),
-        goal=Goal(
-            int(steps or UNLIMITED),
-            int(trials or (UNLIMITED if steps else _default_trials(config))),
-        ),
         policy=loaded,
     )
     with viewing(view, job) as job, reporting(job.operator, launch if report else None) as results:
@@ -105,18 +113,31 @@ def run(
 
 def _scored(trained: Result, job: Job, trials: int, took_s: float) -> Result:
     if job.view:
-        job.view.controls.check()  # After STOP, the robot is not even opened again.
-    config = with_fresh_starts(job.config)
+        job.view.check()  # After STOP, the robot is not even opened again.
+    config = job.config.with_fresh_starts()
     if config.launch.on_hardware:  # Scoring gets what training left of the limits.
         left = {"run_time_s": max(0.0, config.limits.run_time_s - took_s)}
         left["wound_deg"] = trained.health.get("wound_deg", 0.0)
         config = replace(config, limits=config.limits.model_copy(update=left))
+    scoring = Job(
+        config=config,
+        seed=job.seed,
+        learning=False,
+        goal=_goal(trials=trials),
+        operator=job.operator,
+        policy=trained.learned,
+        log_path=trained.run_dir / run_folder.SCORING_STEPS if trained.run_dir else None,
+        view=job.view,
+    )
     scores: list[Result] = []
-    log_path = trained.run_dir and trained.run_dir / run_folder.SCORING_STEPS
-    scoring = Job(config, job.seed, False, Goal(trials=trials), job.operator, log_path=log_path)
-    perform(replace(scoring, policy=trained.learned, view=job.view), scores.append)
+    perform(scoring, scores.append)
     return replace(trained, outcomes=scores[0].outcomes)
 
 
+def _goal(steps: int | None = None, trials: int | None = None, held_in_a_row: int = 0) -> Goal:
+    """A count of 0 or None sets no end."""
+    return Goal(*(int(count or UNLIMITED) for count in (steps, trials, held_in_a_row)))
+
+
 def _default_trials(config: Config) -> int:
-    return config.rig.scored_trials if config.launch.backend == "fast" else 20
+    return config.rig.scored_trials if config.launch.backend == "fast" else SLOW_TRIALS

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from trundle.drivers.transport import PortInfo, list_ports
-from trundle.launch.commands.runs.reporting import reporting
+from trundle.launch.commands.reporting import reporting
 from trundle.launch.commands.workshop.check import examine
 from trundle.launch.commands.workshop.emulate import serve
 from trundle.launch.commands.workshop.findings import Ask, Finding

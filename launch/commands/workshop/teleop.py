@@ -69,14 +69,6 @@ class Pilot(Operator):
         return None if key == QUIT else int(self._moved)
 
 
-class _Drive(Job):
-    def notice(self, where: str, steps_done: int) -> str:
-        return (
-            f"The {where} will move at each key. Clear its way.\n"
-            f"Limits: {self.config.limits.describe()}.\nCtrl-C stops it, even within a move."
-        )
-
-
 def by_hand(config: Config, seed: int, keys: Keys, operator: Operator, out: Path | None) -> Job:
     """Return the job of driving for one trial after another, each as long as the task allows."""
     pilot = Pilot(config, keys, operator)
@@ -86,4 +78,4 @@ def by_hand(config: Config, seed: int, keys: Keys, operator: Operator, out: Path
         controller=Chosen("teleop", recipe, Settings()),
         train=Training(steps=MOST_STEPS, trial_steps=MOST_STEPS),
     )
-    return _Drive(config, seed, False, Goal(), pilot, out, by_hand=True)
+    return Job(config, seed, False, Goal(), pilot, out, by_hand=True)

@@ -1,7 +1,7 @@
 """Backgammon: it learns by playing itself, and is scored against a fixed opponent."""
 
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -23,7 +23,7 @@ class Opposition(Settings):
     """Whom the score is against. Training is always self-play."""
 
 
-class BackgammonRig(Rig):
+class BackgammonRig(Rig[Settings, Opposition]):
     name = "backgammon"
     world_settings = Opposition
     pictures = BackgammonPictures
@@ -38,6 +38,8 @@ class BackgammonRig(Rig):
         Outcome("score", "of games not lost", "not_lost", "trials"),
         Outcome("points", "points a game", "points", "trials"),
     )
+    # Against itself it wins half of its games, however well it plays. Their length shows its style.
+    progress = Outcome("turns", "turns a game, in self-play", "steps", "trials")
 
     def decision_s(self) -> float:
         return 1.0
@@ -49,5 +51,5 @@ class BackgammonRig(Rig):
     def training_model(self, rng: np.random.Generator) -> Game:
         return game(rng)
 
-    def spaces(self, task: Any) -> Spaces:
+    def spaces(self, task: Settings) -> Spaces:
         return backgammon_spaces()

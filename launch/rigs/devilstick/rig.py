@@ -12,6 +12,7 @@ from trundle.launch.rigs.rig import Outcome, Rig
 from trundle.launch.rigs.spaces import Spaces
 from trundle.robot.controls import checked_controls
 from trundle.robot.devilstick import CONTROLS, Body
+from trundle.robot.settings import Settings
 from trundle.sim.fast.devilstick import (
     DevilStickModel,
     Throws,
@@ -21,7 +22,7 @@ from trundle.sim.fast.devilstick import (
 )
 
 
-class DevilStickRig(Rig):
+class DevilStickRig(Rig[Body, Throws]):
     name = "devilstick"
     body_settings = Body
     world_settings = Throws
@@ -43,8 +44,7 @@ class DevilStickRig(Rig):
         self.controllers = controllers_for(steady_juggle(body, world.throw_s)[1])
 
     def decision_s(self) -> float:
-        throw_s: float = self.world.throw_s
-        return throw_s
+        return self.world.throw_s
 
     def model(self, rng: np.random.Generator) -> DevilStickModel:
         return devil_stick_model(self.body, self.world, rng)
@@ -52,5 +52,5 @@ class DevilStickRig(Rig):
     def checked(self, action: Any) -> tuple[float, ...]:
         return checked_controls(action, self.actions)
 
-    def spaces(self, task: Any) -> Spaces:
+    def spaces(self, task: Settings) -> Spaces:
         return devil_stick_spaces(self.body)

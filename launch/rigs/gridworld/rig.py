@@ -41,7 +41,7 @@ def _recipes(world: GridSettings) -> tuple[Recipe, dict[str, Recipe]]:
     return task, controllers_for(world.gamma, world.most_return(), partial(_policy, world))
 
 
-class GridWorldRig(Rig):
+class GridWorldRig(Rig[Settings, GridSettings]):
     name = "gridworld"
     world_settings = GridSettings
     pictures = GridPictures

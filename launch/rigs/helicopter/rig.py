@@ -17,7 +17,7 @@ from trundle.robot.settings import Settings
 from trundle.sim.fast.helicopter import HelicopterModel, Sky, helicopter_model
 
 
-class HelicopterRig(Rig):
+class HelicopterRig(Rig[Settings, Sky]):
     name = "helicopter"
     world_settings = Sky
     pictures = HelicopterPictures
@@ -50,5 +50,5 @@ class HelicopterRig(Rig):
     def meaning(self) -> dict[str, Any]:
         return {"world.pattern": self.world.pattern}
 
-    def spaces(self, task: Any) -> Spaces:
+    def spaces(self, task: Settings) -> Spaces:
         return helicopter_spaces()

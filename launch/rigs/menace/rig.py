@@ -1,7 +1,7 @@
 """MENACE: matchboxes of beads learn noughts and crosses."""
 
 from functools import cache, partial
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def _fixed_player(name: str, rng: np.random.Generator) -> Monolithic:
     return Monolithic(TaskState(len(preferences)), FixedPolicy(preferences, rng))
 
 
-class MenaceRig(Rig):
+class MenaceRig(Rig[Settings, Opposition]):
     name = "menace"
     world_settings = Opposition
     pictures = MenacePictures
@@ -65,5 +65,5 @@ class MenaceRig(Rig):
             return game()
         return Contest(game(), _fixed_player(self.world.opponent, rng))
 
-    def spaces(self, task: Any) -> Spaces:
+    def spaces(self, task: Settings) -> Spaces:
         return menace_spaces()

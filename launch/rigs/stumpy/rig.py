@@ -1,13 +1,13 @@
 """Stumpy, the crawler."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from trundle.controllers.stumpy.catalogue import CONTROLLERS
 from trundle.controllers.stumpy.task import TASK
 from trundle.drivers.mock.stumpy import MockStumpy, StumpyScript
-from trundle.launch.rigs.rig import Outcome, RobotRig
+from trundle.launch.rigs.rig import Outcome, RobotRig, Scene
 from trundle.launch.rigs.stumpy.pictures import StumpyPictures
 from trundle.robot import Clock
 from trundle.robot.limits import Limits
@@ -17,12 +17,13 @@ from trundle.sim.fast.stumpy.crawler import PlanarCrawler
 from trundle.sim.fast.stumpy.dragging import FlawedStumpy, flawed_stumpy
 from trundle.sim.fast.stumpy.gait import best_gait_m_per_move
 from trundle.sim.fast.stumpy.kinematic import KinematicStumpy, kinematic_stumpy
+from trundle.sim.stumpy.crawler import TICK_S
 from trundle.sim.stumpy.ground import Ground
 
 SCORE = Outcome("score", "m forward per 100 moves", "forward_m", "steps", 100)
 
 
-class StumpyRig(RobotRig):
+class StumpyRig(RobotRig[Body, Ground, Crawler]):
     name = "stumpy"
     body_settings = Body
     world_settings = Ground
@@ -33,7 +34,7 @@ class StumpyRig(RobotRig):
     conformance = "trundle.launch.rigs.stumpy.conformance"
     task = TASK
     controllers = CONTROLLERS
-    unfit: ClassVar[dict[str, str]] = {
+    unfit = {
         "boxes": "BOXES needs trials that end, to learn from how long they last, "
         "and a crawler never fails"
     }
@@ -43,7 +44,7 @@ class StumpyRig(RobotRig):
     outcomes = (SCORE,)
 
     def decision_s(self) -> float:
-        body: Body = self.body
+        body = self.body
         gaps_deg = [*np.diff(body.shoulder_deg), *np.diff(body.elbow_deg)]
         return float(np.mean(gaps_deg)) / body.servo_deg_per_s + body.settle_s
 
@@ -52,24 +53,26 @@ class StumpyRig(RobotRig):
             return flawed_stumpy(self.body, self.world, rng)
         return kinematic_stumpy(self.body, rng)
 
-    def bullet(self, rng: np.random.Generator, gui: bool, **timing: float) -> BulletStumpy:
-        return BulletStumpy(self.body, self.world, rng, gui=gui, **timing)
+    def bullet(
+        self, rng: np.random.Generator, gui: bool, period_s: float | None = None
+    ) -> BulletStumpy:
+        return BulletStumpy(self.body, self.world, rng, gui=gui, period_s=period_s or TICK_S)
 
     def stand_in(self, rng: np.random.Generator, period_s: float) -> PlanarCrawler:
         return PlanarCrawler(self.body, self.world, rng, period_s)
 
     def robot(
-        self, device: Crawler, clock: Clock, scene: Any, limits: Limits | None
+        self, device: Crawler, clock: Clock, scene: Scene, limits: Limits | None
     ) -> StumpyRobot:
         body = self.body.within(limits) if limits else self.body
         # Behind an emulator the firmware holds the pose, so only a bare simulator can set one.
         set_down = device.set_down if isinstance(device, BulletStumpy) else None
-        return StumpyRobot(device, body, clock, scene and scene.true_x_m, set_down)
+        return StumpyRobot(device, body, clock, scene.true_x_m if scene else None, set_down)
 
     def mock(self, script: StumpyScript, clock: Clock) -> MockStumpy:
         return MockStumpy(script.travels_m, self.body, clock)
 
-    def truth(self, scene: Any) -> dict[str, Any]:
+    def truth(self, scene: Scene) -> dict[str, Any]:
         return {"x_m": scene.true_x_m()}
 
     def exact_scores(self) -> dict[str, float]:

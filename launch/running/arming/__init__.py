@@ -1,1 +1,1 @@
-"""The check before arming: does the policy survive the delay of this link?"""
+"""Before arming: does the policy survive the delay of this link, and does the operator agree?"""

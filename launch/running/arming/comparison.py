@@ -8,7 +8,6 @@ from typing import NamedTuple
 from trundle.launch.config.config import Config
 from trundle.launch.loop.loop import Loop, Unwatched
 from trundle.launch.loop.tally import Goal, columns, tally
-from trundle.launch.running.guard.terms import with_fresh_starts
 from trundle.launch.running.result import Estimate, outcomes_of
 from trundle.launch.storage.files import Arrays, fill
 from trundle.launch.storage.policy import learned_by
@@ -43,7 +42,7 @@ class Comparison(NamedTuple):
 
 def compare(config: Config, learned: Arrays, trained_s: Ranged, measured_s: float) -> Comparison:
     """Go on until it is clear on which side of a half the score lies, or the trials run out."""
-    config = with_fresh_starts(config)
+    config = config.with_fresh_starts()
     looks = (_scores(config, learned, delay_s) for delay_s in (trained_s, measured_s))
     for comparison in map(Comparison, *looks):
         if abs(comparison.shortfall) >= comparison.doubt:
@@ -53,8 +52,7 @@ def compare(config: Config, learned: Arrays, trained_s: Ranged, measured_s: floa
 
 def _scores(config: Config, learned: Arrays, delay_s: Ranged) -> Iterator[Estimate]:
     """Yield the score after more and more trials. The seed is fixed, so the verdict is too."""
-    world = config.rig.world.model_copy(update={"delay_s": delay_s, "jitter_s": 0.0})
-    rig, rngs = type(config.rig)(config.rig.body, world), streams(0, learning=False)
+    rig, rngs = config.rig.with_world(delay_s=delay_s, jitter_s=0.0), streams(0, learning=False)
     task, controller, _ = build_agent(replace(config, rig=rig), rngs.controller)
     fill(learned_by(controller), learned, "the policy")
     counts = tally(len(rig.measures), rows=TRIALS[-1])
