@@ -25,13 +25,13 @@ STYLE: dict[Any, Any] = {
 }
 
 
-def chart(draw: Callable[[Figure], None]) -> bytes | None:
-    """Return a drawing as PNG, which is small whatever is in it, or None if it was left empty."""
+def chart(draw: Callable[[Figure], None]) -> bytes:
+    """Return a drawing as PNG, which is small whatever is in it, or no bytes if it is empty."""
     with rc_context(STYLE):
         figure = Figure(figsize=(10, 4.5), dpi=DPI, layout="constrained")
         draw(figure)
         if not figure.axes:
-            return None
+            return b""
         picture = io.BytesIO()
         figure.savefig(picture, format="png", dpi=DPI, pil_kwargs={"compress_level": 3})
     return picture.getvalue()

@@ -1,6 +1,7 @@
 """The built-in rigs. Each has a folder here, which is loaded by name and never imported."""
 
 from pkgutil import resolve_name
+from typing import Any
 
 from trundle.launch.rigs.rig import Rig
 from trundle.robot.errors import InputError, unknown
@@ -25,6 +26,9 @@ def rig_named(name: str) -> type[Rig]:
     return rig
 
 
-def rigs_with(member: str) -> list[str]:
-    """Name the built-in rigs that set this member of `Rig`. It imports them all."""
-    return [name for name in RIGS if getattr(rig_named(name), member)]
+def part_of(rig: Rig, member: str, lack: str) -> Any:
+    """Import what a member of the rig names as module:NAME, or refuse with what the rig lacks."""
+    if name := getattr(rig, member):
+        return resolve_name(name)
+    others = [other for other in RIGS if getattr(rig_named(other), member)]
+    raise InputError(f"{rig.name} {lack}. Give a launch file for one of: {', '.join(others)}.")

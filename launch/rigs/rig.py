@@ -58,8 +58,8 @@ class Rig(ABC, Generic[BodyT, WorldT]):
     # What the learning curve follows, where the score says nothing in training, as in self-play.
     progress: ClassVar[Outcome | None] = None
     # What only one command needs is named as module:NAME, and imported when that command runs.
-    checks: ClassVar[str] = ""  # The `Kit` of `check` and `teleop`.
-    calibration: ClassVar[str] = ""  # The `Kit` of `calibrate`.
+    checks: ClassVar[str] = ""  # The `Checks` of `check` and `teleop`.
+    calibration: ClassVar[str] = ""  # The `Procedure` of `calibrate`.
     match: ClassVar[str] = ""  # The `Match` of `play`.
     conformance: ClassVar[str] = ""  # A module of tests that the conformance suite adds.
 

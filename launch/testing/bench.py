@@ -11,10 +11,10 @@ import pytest
 from trundle.drivers.emulation import EmulatedPort, Emulator, serve_on_pty
 from trundle.drivers.emulation.injector import Injector
 from trundle.launch.commands.workshop.emulate import injector
-from trundle.launch.commands.workshop.opened import opened
 from trundle.launch.config import tables
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import EMULATOR, Launch
+from trundle.launch.running.opened import opened
 from trundle.launch.wiring.backends import Connection
 from trundle.launch.wiring.emulation import emulated
 from trundle.launch.wiring.streams import streams

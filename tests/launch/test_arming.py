@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from trundle.drivers.arduino.device import ArduinoDevice
 from trundle.launch import Launch, train
-from trundle.launch.commands.workshop.opened import opened
 from trundle.launch.config import tables
 from trundle.launch.config.config import configure
 from trundle.launch.config.toml_text import inline
 from trundle.launch.running.arming import check, link
 from trundle.launch.running.arming.comparison import Comparison
+from trundle.launch.running.opened import opened
 from trundle.launch.running.result import Estimate
 from trundle.robot import RealClock, RobotFault
 

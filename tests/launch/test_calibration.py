@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 from scipy.stats import linregress, t
 
 from trundle.launch import Launch, calibrate, read_log
-from trundle.launch.commands.calibration.fitting import Series, Unknown, fit
+from trundle.launch.commands.calibration.fitting import Unknown, fit
 from trundle.launch.commands.calibration.record import Record
 from trundle.launch.commands.calibration.result import verdict_on
+from trundle.launch.commands.calibration.series import Series
 from trundle.launch.config import tables
 from trundle.launch.config.config import configure
 from trundle.launch.storage.log_reader import read_header

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trundle.launch import Launch, run, train
-from trundle.launch.commands.workshop.opened import opened
 from trundle.launch.config.config import configure
 from trundle.launch.running import perform
 from trundle.launch.running.arming.link import measure_delay_s
+from trundle.launch.running.opened import opened
 from trundle.robot import InputError
 from trundle.robot.ranges import highest, lowest
 from trundle.sim.pusher.room import AT, Room

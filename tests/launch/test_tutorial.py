@@ -15,7 +15,8 @@ BRIEFLY = ["--set=train.steps=200", "--set=train.trial_steps=20"]
 
 
 def test_the_tutorial_takes_a_robot_from_stuck_to_crawling(trundle, monkeypatch):
-    monkeypatch.setattr(stumpy, "KIT", stumpy.KIT._replace(restarts=0))  # They take seconds.
+    hurried = stumpy.PROCEDURE._replace(restarts=0)  # They take seconds.
+    monkeypatch.setattr(stumpy, "PROCEDURE", hurried)
     lines = re.findall(r"^    trundle (.*)", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
     emulate, *commands = map(shlex.split, lines)
     truth = dict(word.split("=") for word in emulate if "=" in word)

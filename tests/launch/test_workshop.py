@@ -20,7 +20,7 @@ import pytest
 from trundle.drivers.emulation.servers import SocketPlug
 from trundle.launch import Launch, Operator, check, emulate, open_robot, read_log, teleop
 from trundle.launch.cli.key_terminal import Abandoned, key_terminal
-from trundle.launch.commands.workshop import check as checking
+from trundle.launch.commands.workshop import bring_up
 from trundle.launch.rigs.pusher import speed_checks
 from trundle.launch.running.signals import Interrupted
 from trundle.robot import InputError
@@ -131,7 +131,7 @@ def as_if_real(request, monkeypatch, trundle_open):
     """Give `check` an emulated robot whose truth it cannot see, and return its bench."""
     bench = trundle_open(getattr(request, "param", "pusher-arduino"))
     blind = bench._connection._replace(scene=None)
-    monkeypatch.setattr(checking, "opened", lambda *args, **options: nullcontext(blind))
+    monkeypatch.setattr(bring_up, "opened", lambda *args, **options: nullcontext(blind))
     return bench
 
 

@@ -5,23 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from trundle.launch.commands.calibration.estimates import estimates
-from trundle.launch.commands.calibration.fitting import Series, Values, fit
-from trundle.launch.commands.calibration.kit import Kit, Study, kit_for
+from trundle.launch.commands.calibration.fitting import Values, fit
 from trundle.launch.commands.calibration.launch_file import check_destination, write_launch
 from trundle.launch.commands.calibration.plot import draw_fit
+from trundle.launch.commands.calibration.procedure import Procedure, Study, procedure_for
 from trundle.launch.commands.calibration.record import Record, find_log, read_record
-from trundle.launch.commands.calibration.result import (
-    Agreement,
-    Calibration,
-    Verdict,
-    explained,
-)
+from trundle.launch.commands.calibration.result import Agreement, Calibration, Verdict
 from trundle.launch.commands.calibration.routine import drive_routine
-from trundle.launch.commands.calibration.settings import overridden
+from trundle.launch.commands.calibration.series import Series
 from trundle.launch.config.arguments import as_launch, as_path, check_counts
 from trundle.launch.config.backslashes import checked_path
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
+from trundle.launch.config.overrides import overridden
+from trundle.launch.reports.charts import chart
 from trundle.launch.running.operator import Operator
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.files import write_atomically
@@ -49,25 +46,26 @@ def calibrate(
     """
     check_counts(seed=(seed, 0))
     config, out, to = configure(as_launch(launch)), checked_path(out), as_path(to)
-    kit = kit_for(config.rig)
+    procedure = procedure_for(config.rig)
     _check_source(config, log)
     check_destination(config, to)
     run_folder.check_writable(out)
     folder = None
     if log is None:
-        log = folder = drive_routine(config, kit, int(seed or 0), operator or Operator(), out)
+        log = folder = drive_routine(config, procedure, int(seed or 0), operator or Operator(), out)
     path = find_log(checked_path(log))
-    record = read_record(path, config, kit.driven_by, kit.most_steps)
-    studies = _studies(config, kit, record, path)
+    record = read_record(path, config, procedure.driven_by, procedure.most_steps)
+    studies = _studies(config, procedure, record, path)
     folder = folder or run_folder.create(out, f"{config.path.stem}-calibration", config.as_table())
-    result = _fitted(config, kit, *studies, record.steps, folder)
+    result = _fitted(config, procedure, *studies, record.steps, folder)
     settings = {
         key: estimate.new
         for key, estimate in result.estimates.items()
         if estimate.verdict is not Verdict.UNDETERMINED
     }
-    if cause := _cause_for_doubt(config, kit, result, settings):
-        result = replace(result, failure=f"{cause}, so no launch file was written. {kit.advice}")
+    if cause := _cause_for_doubt(config, procedure, result, settings):
+        failure = f"{cause}, so no launch file was written. {procedure.advice}"
+        result = replace(result, failure=failure)
     else:
         result = replace(result, launch_file=write_launch(config, settings, result.findings(), to))
     write_atomically(folder / SUMMARY, json.dumps(result.summary(), indent=2).encode())
@@ -84,57 +82,59 @@ def _check_source(config: Config, log: str | Path | None) -> None:
         raise InputError("--log fits steps that were taken, and --port takes new ones. Drop one.")
 
 
-def _studies(config: Config, kit: Kit, record: Record, path: Path) -> tuple[Study, Study]:
+def _studies(
+    config: Config, procedure: Procedure, record: Record, path: Path
+) -> tuple[Study, Study]:
     """Return the study to fit, and the one that is held out."""
-    if record.steps < kit.least_steps:
+    if record.steps < procedure.least_steps:
         raise InputError(
-            f"{path} is too short: it has {record.steps} steps, and a fit needs {kit.least_steps}. "
-            "Give a longer run, or let the routine run to its end."
+            f"{path} is too short: it has {record.steps} steps, and a fit needs "
+            f"{procedure.least_steps}. Give a longer run, or let the routine run to its end."
         )
     for share in HELD_OUT_SHARES:
         early, late = record.split(share)
         try:
-            return kit.study(config, early), kit.study(config, late)
+            return procedure.study(config, early), procedure.study(config, late)
         except InputError as refusal:
             reason = refusal.args[0]
     raise InputError(f"{path}: {reason}")
 
 
 def _fitted(
-    config: Config, kit: Kit, study: Study, held_out: Study, steps: int, folder: Path
+    config: Config, procedure: Procedure, study: Study, held_out: Study, steps: int, folder: Path
 ) -> Calibration:
     def motion(values: Values) -> list[Series]:
         compared = held_out.compare(values)
         return [each for each in compared if each.is_motion and len(each.robot) >= LEAST_POINTS]
 
-    fitted = fit(study.unknowns, study.compare, kit.restarts)
+    fitted = fit(study.unknowns, study.compare, procedure.restarts)
     found = estimates(config, study, fitted)
     guesses = {unknown.key: unknown.guess for unknown in study.unknowns}
     kept = {key for key, estimate in found.items() if estimate.verdict is Verdict.UNDETERMINED}
     # Judge what would be written. Numbers that are no setting help the old settings too.
     new = motion({key: guesses[key] if key in kept else fitted[key].value for key in guesses})
     old = motion({key: guesses[key] if key in found else fitted[key].value for key in guesses})
-    draw_fit(folder / PLOT, old, new)
+    write_atomically(folder / PLOT, chart(lambda figure: draw_fit(figure, old, new)))
     agreement = {
-        after.label: Agreement(explained(before), explained(after))
+        after.label: Agreement(before.explained(), after.explained())
         for before, after in zip(old, new, strict=True)
     }
     return Calibration(found, agreement, steps, folder, folder / PLOT)
 
 
 def _cause_for_doubt(
-    config: Config, kit: Kit, result: Calibration, settings: dict[str, Ranged]
+    config: Config, procedure: Procedure, result: Calibration, settings: dict[str, Ranged]
 ) -> str:
     label, worst = min(result.held_out.items(), key=lambda item: item[1].new)
-    if worst.new < kit.least_explained:
+    if worst.new < procedure.least_explained:
         return (
             f"the fit does not explain the held-out steps: {worst.new:.0%} of '{label}', where "
-            f"{kit.least_explained:.0%} is needed"
+            f"{procedure.least_explained:.0%} is needed"
         )
     if not settings:
         return "these steps determine no setting"
     try:
-        overridden(config, settings)
+        overridden(config.launch, settings)
     except InputError as refusal:
         return f"the fitted settings describe no possible robot ({refusal})"
     return ""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from trundle.launch.commands.calibration.fitting import Fitted, Unknown
-from trundle.launch.commands.calibration.kit import Study
+from trundle.launch.commands.calibration.procedure import Study
 from trundle.launch.commands.calibration.result import Estimate, Verdict, verdict_on
 from trundle.launch.commands.calibration.settings import setting
 from trundle.launch.config.config import Config
@@ -18,7 +18,9 @@ def estimates(config: Config, study: Study, fitted: Mapping[str, Fitted]) -> dic
     sections = {"robot": config.rig.body, "world": config.rig.world}
     ranged = [f"{name}.{key}" for name, part in sections.items() for key in may_vary(type(part))]
     found = {}
-    for unknown in (unknown for unknown in study.unknowns if "." in unknown.key):
+    for unknown in study.unknowns:
+        if not unknown.is_a_setting:
+            continue
         key, old = unknown.key, setting(config, unknown.key)
         verdict = verdict_on(unknown, fitted[key])
         steers_motors = key.startswith("serial.")  # A rough value is good only for a simulator.

@@ -1,5 +1,6 @@
 """Least squares with honest margins. It knows nothing of any rig."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy.optimize import OptimizeResult, approx_fprime, least_squares
 from scipy.special import stdtrit
 
+from trundle.launch.commands.calibration.series import Series, Weighting
 from trundle.robot.arrays import Floats, Ints
 
 CONFIDENCE = 0.95
@@ -14,8 +16,6 @@ ROUNDS = 3  # Of fitting, each with the sizes of the errors that the one before 
 SCAN_POINTS = 15
 AS_GOOD = 6  # A sum of squares within this of the least is not ruled out.
 SLOPE_STEP = 0.005  # Of a spread. Friction and contact leave kinks, which a tiny step would follow.
-WILD_SIGMAS = 3  # An error beyond this counts for less and less.
-SIGMAS_PER_MEDIAN = 1.4826  # For the sizes of normal errors.
 
 Values = Mapping[str, float]
 
@@ -34,48 +34,9 @@ class Unknown(NamedTuple):
     close_enough: float = 0.0  # A margin that determines it, however small the value.
     rugged: bool = False  # Its errors have hills or plains, which no gradient can see past.
 
-
-class Series(NamedTuple):
-    """One quantity, as the robot sensed it and as the simulator has it."""
-
-    label: str
-    robot: Floats
-    simulator: Floats
-    stretches: Ints  # Numbers the stretches of the log. Errors within one may be alike.
-    precision: float  # No error is taken to be smaller than this.
-    # Motion is predicted point by point, and may have wild points. Chance is only right on average.
-    is_motion: bool = True
-    noise: float = 0.0  # The standard deviation that the simulator's own noise would add.
-    baseline: Floats | float = 0.0  # What could be said with no simulator at all.
-    wild_share: float = 0.02  # Of the points: the worst are left out when a fit is judged.
-
     @property
-    def errors(self) -> Floats:
-        return self.simulator - self.robot
-
-    def weighting(self) -> "Weighting":
-        """Return how to weigh errors like the present ones."""
-        errors, earlier = self.errors, self._earlier_errors()
-        if not errors.any():
-            return Weighting(self.precision, 0.0)
-        if not self.is_motion:
-            return Weighting(max(self.precision, float(np.sqrt(np.mean(errors**2)))), 0.0)
-        memory = float(np.clip(errors @ earlier / (earlier @ earlier + 1e-30), 0, 1))
-        scale = SIGMAS_PER_MEDIAN * float(np.median(abs(errors - memory * earlier)))
-        return Weighting(max(self.precision, scale), memory)
-
-    def residuals(self, weighting: "Weighting") -> Floats:
-        """Return what is new in each error (Cochrane and Orcutt, 1949), in standard deviations."""
-        sigmas = (self.errors - weighting.memory * self._earlier_errors()) / weighting.scale
-        return WILD_SIGMAS * np.arcsinh(sigmas / WILD_SIGMAS) if self.is_motion else sigmas
-
-    def _earlier_errors(self) -> Floats:
-        return np.where(self.stretches == np.roll(self.stretches, 1), np.roll(self.errors, 1), 0)
-
-
-class Weighting(NamedTuple):
-    scale: float  # The size of what is new in a usual error.
-    memory: float  # The share of an error that is still there at the next point.
+    def is_a_setting(self) -> bool:
+        return "." in self.key
 
 
 class Fitted(NamedTuple):
@@ -92,51 +53,74 @@ def fit(unknowns: Sequence[Unknown], compare: Compare, restarts: int = 0) -> dic
     A weak pull towards each guess settles what the data leave open, and gives it a wide margin.
     Each of the `restarts` looks for a deeper minimum, from somewhere near the best so far.
     """
-    keys, *columns = zip(*unknowns, strict=True)
-    guesses, lows, highs, spreads, least_margins, least_shares, _, rugged = map(np.array, columns)
-    point = np.clip(guesses, lows, highs)
-
-    def compared(point: Floats) -> Sequence[Series]:
-        return compare(dict(zip(keys, point.tolist(), strict=True)))
-
-    def residuals(point: Floats, weightings: list[Weighting]) -> Floats:
-        misfits = map(Series.residuals, compared(point), weightings)
-        return np.concatenate([*misfits, (point - guesses) / spreads])
-
-    def slopes(point: Floats, weightings: list[Weighting]) -> Floats:
-        jacobian: Floats = approx_fprime(point, residuals, SLOPE_STEP * spreads, weightings)
-        return jacobian
-
-    def scanned(point: Floats, index: int, weightings: list[Weighting]) -> tuple[Floats, Floats]:
-        """Return this point and others across one unknown's bounds, with their sums of squares."""
-        tried = np.tile(point, (SCAN_POINTS + 1, 1))
-        tried[1:, index] = np.linspace(lows[index], highs[index], SCAN_POINTS + 2)[1:-1]
-        return tried, np.array([np.sum(residuals(each, weightings) ** 2) for each in tried])
-
-    def solved(start: Floats, weightings: list[Weighting]) -> OptimizeResult:
-        return least_squares(
-            residuals, start, slopes, (lows, highs), x_scale=spreads, ftol=1e-4, args=(weightings,)
-        )
-
+    misfit = _Misfit(unknowns, compare)
+    rugged = [index for index, unknown in enumerate(unknowns) if unknown.rugged]
+    point = misfit.bounded(misfit.guesses)
     for _ in range(ROUNDS):
-        weightings = [series.weighting() for series in compared(point)]
-        for index in np.flatnonzero(rugged).tolist():
-            tried, costs = scanned(point, index, weightings)
+        misfit.weigh_as_at(point)
+        for index in rugged:
+            tried, costs = misfit.scan(point, index)
             point = tried[costs.argmin()]
-        solution = solved(point, weightings)
+        solution = misfit.descend(point)
         point = solution.x
     for leap in np.random.default_rng(0).uniform(-0.5, 0.5, (restarts, len(point))):
-        rival = solved(np.clip(point + leap * spreads, lows, highs), weightings)
+        rival = misfit.descend(misfit.bounded(solution.x + leap * misfit.spreads))
         solution = min(solution, rival, key=lambda each: each.cost)
-        point = solution.x
-    stretches = np.concatenate([series.stretches for series in compared(point)])
+
+    point = solution.x
+    stretches = np.concatenate([series.stretches for series in misfit.series(point)])
     margins = _margins(solution.jac, solution.fun, stretches)
-    for index in np.flatnonzero(rugged).tolist():  # A margin must reach across any plain.
-        tried, costs = scanned(point, index, weightings)
+    for index in rugged:  # A margin must reach across any plain.
+        tried, costs = misfit.scan(point, index)
         rivals = tried[costs < costs[0] + AS_GOOD, index]
         margins[index] = max(margins[index], *abs(rivals - point[index]))
-    margins = np.hypot(margins, np.maximum(least_margins, least_shares * abs(point)))
-    return dict(zip(keys, map(Fitted, point.tolist(), margins.tolist()), strict=True))
+    fitted = {}
+    for unknown, value, margin in zip(unknowns, point.tolist(), margins.tolist(), strict=True):
+        least = max(unknown.least_margin, unknown.least_margin_share * abs(value))
+        fitted[unknown.key] = Fitted(value, math.hypot(margin, least))
+    return fitted
+
+
+class _Misfit:
+    """The weighted errors at each point, which holds a value for each unknown."""
+
+    def __init__(self, unknowns: Sequence[Unknown], compare: Compare) -> None:
+        self.guesses = np.array([unknown.guess for unknown in unknowns])
+        self.spreads = np.array([unknown.spread for unknown in unknowns])
+        self._lows = np.array([unknown.low for unknown in unknowns])
+        self._highs = np.array([unknown.high for unknown in unknowns])
+        self._keys = [unknown.key for unknown in unknowns]
+        self._compare = compare
+        self._weightings: list[Weighting] = []
+
+    def series(self, point: Floats) -> Sequence[Series]:
+        return self._compare(dict(zip(self._keys, point.tolist(), strict=True)))
+
+    def bounded(self, point: Floats) -> Floats:
+        return point.clip(self._lows, self._highs)
+
+    def weigh_as_at(self, point: Floats) -> None:
+        self._weightings = [series.weighting() for series in self.series(point)]
+
+    def scan(self, point: Floats, index: int) -> tuple[Floats, Floats]:
+        """Return this point and others across one unknown's bounds, with their sums of squares."""
+        tried = np.tile(point, (SCAN_POINTS + 1, 1))
+        tried[1:, index] = np.linspace(self._lows[index], self._highs[index], SCAN_POINTS + 2)[1:-1]
+        return tried, np.array([np.sum(self._residuals(each) ** 2) for each in tried])
+
+    def descend(self, start: Floats) -> OptimizeResult:
+        return least_squares(
+            self._residuals,
+            start,
+            jac=lambda point: approx_fprime(point, self._residuals, SLOPE_STEP * self.spreads),
+            bounds=(self._lows, self._highs),
+            x_scale=self.spreads,
+            ftol=1e-4,
+        )
+
+    def _residuals(self, point: Floats) -> Floats:
+        misfits = map(Series.residuals, self.series(point), self._weightings)
+        return np.concatenate([*misfits, (point - self.guesses) / self.spreads])
 
 
 def _margins(jacobian: Floats, residuals: Floats, stretches: Ints) -> Floats:

@@ -65,7 +65,7 @@ def _home(config: Config) -> Path:
 
 
 def _stands_for_a_robot(config: Config) -> bool:
-    emulator = config.serial and getattr(config.serial.settings, "emulator", None)
+    emulator = getattr(config.serial.settings, "emulator", None) if config.serial else None
     if not isinstance(emulator, LineSettings):
         return False
     return config.launch.port == EMULATOR or bool(emulator.robot or emulator.world)

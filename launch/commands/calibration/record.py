@@ -1,7 +1,7 @@
 """What a robot sensed, from a step log. A simulator's truth in that log is never looked at."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ class Record(NamedTuple):
     trials: Sequence[Sequence[Any]]  # The readings of each, with none missing between them.
     delays_s: Sequence[float] = ()
     through_driver: bool = True  # Else a simulator was driven directly.
-    without_boxes: bool = False
+    launch: Mapping[str, Any] = {}  # The settings that it was logged with, if the log has them.
 
     @property
     def steps(self) -> int:
@@ -65,9 +65,10 @@ def read_record(path: Path, config: Config, driven_by: Sequence[str], most_steps
             f"{path} is a log of the rig {rig}, but {config.launch.file} is for "
             f"{config.rig.name}. Give the launch file that it was run with."
         )
-    for key in driven_by if logged else ():
+    for key in driven_by:
         then, now = looked_up(logged, key), looked_up(config.as_table(), key)
-        if then != now and (through_driver or not key.startswith("serial.")):
+        matters = through_driver or not key.startswith("serial.")
+        if logged and matters and then != now:
             raise InputError(
                 f"{path} was logged with {key} = {then}, but {config.launch.file} has {now}. "
                 f"Give the launch file that it was run with, or its run's {run_folder.LAUNCH}."
@@ -78,7 +79,7 @@ def read_record(path: Path, config: Config, driven_by: Sequence[str], most_steps
         raise InputError(
             f"{path} does not hold the readings of a {config.rig.name}. Give a log of that rig."
         ) from None
-    return Record(trials, delays_s, through_driver, looked_up(logged, "world.boxes") == 0)
+    return Record(trials, delays_s, through_driver, logged)
 
 
 def _sensed(path: Path, messages: Messages, most_steps: int) -> tuple[list[list[Any]], list[float]]:
@@ -91,7 +92,8 @@ def _sensed(path: Path, messages: Messages, most_steps: int) -> tuple[list[list[
                 trials.append([])
             trials[-1].append(messages.reading(message["reading"]))
             last_step = message["step"]
-            steps += len(trials[-1]) > 1
+            if len(trials[-1]) > 1:
+                steps += 1
             if steps == most_steps:
                 break
         elif delay_s := message["health"].get(DELAY, message["health"].get("round_trip_s")):

@@ -5,9 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from trundle.launch.commands.calibration.fitting import CONFIDENCE, Fitted, Series, Unknown
+from trundle.launch.commands.calibration.fitting import CONFIDENCE, Fitted, Unknown
 from trundle.robot.ranges import Ranged
 
 DETERMINED_SHARE = 0.1
@@ -36,15 +34,6 @@ class Estimate(NamedTuple):
     remark: str = ""
 
 
-def explained(series: Series) -> float:
-    """Return the share of the robot's motion that the simulator explains, its noise allowed for."""
-    squares = np.sort(series.errors**2)
-    kept = squares[: len(squares) - int(series.wild_share * len(squares))]
-    motion = float(np.mean((series.robot - series.baseline) ** 2))
-    unexplained = max(0.0, float(kept.mean()) - series.noise**2) / max(motion, series.precision**2)
-    return max(0.0, 1 - unexplained)
-
-
 class Agreement(NamedTuple):
     """The shares of held-out motion that are explained by the old settings, and by the new."""
 
@@ -69,7 +58,7 @@ class Calibration:
             "steps": self.steps,
             "run_dir": str(self.run_dir),
             "plot": str(self.plot),
-            "launch_file": self.launch_file and str(self.launch_file),
+            "launch_file": str(self.launch_file) if self.launch_file else None,
             "failure": self.failure,
         }
 
@@ -83,7 +72,8 @@ class Calibration:
                 continue
             found = f"{value:.3g} +- {margin:.2g}"
             lines.append(f"  {key:<29} {found:<20} {verdict:<11} was {_shown(old)}")
-            lines += [f"      {remark}"] if remark else []
+            if remark:
+                lines.append(f"      {remark}")
         lines.append("Not determined, so left as they were:")
         for remark, keys in kept.items():
             lines += [f"  {', '.join(keys)}", f"      {remark}"]

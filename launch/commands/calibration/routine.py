@@ -5,14 +5,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from trundle.launch.commands.calibration.kit import Kit
+from trundle.launch.commands.calibration.procedure import Procedure
 from trundle.launch.commands.calibration.record import DELAY
-from trundle.launch.commands.calibration.settings import overridden
-from trundle.launch.commands.workshop.opened import opened
 from trundle.launch.config.config import Config
+from trundle.launch.config.overrides import overridden
 from trundle.launch.loop.tally import Goal
 from trundle.launch.running.arming.link import measure_delay_s
 from trundle.launch.running.job import Job
+from trundle.launch.running.opened import opened
 from trundle.launch.running.operator import Operator, Status
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.step_log import StepLog
@@ -25,13 +25,16 @@ DELAYS_MEASURED = 6
 UNJUDGED = {"behaviour": None, "reward": 0.0, "failed": False}
 
 
-def drive_routine(config: Config, kit: Kit, seed: int, operator: Operator, out: Path) -> Path:
+def drive_routine(
+    config: Config, procedure: Procedure, seed: int, operator: Operator, out: Path
+) -> Path:
     """Return the run folder that holds the log."""
-    prepared = overridden(config, kit.prepared(config))
-    duration_s = min(kit.duration_s, config.limits.run_time_s)
+    prepared = overridden(config.launch, procedure.prepared(config))
+    duration_s = min(procedure.duration_s, config.limits.run_time_s)
     with opened(prepared, seed, operator=operator) as connection:
         notice = (
-            f"The {connection.where} is about to move, for {duration_s:.0f} s. {kit.preparation}\n"
+            f"The {connection.where} is about to move, for {duration_s:.0f} s. "
+            f"{procedure.preparation}\n"
             f"Limits: {config.limits.describe()}.\nCtrl-C stops it."
         )
         if config.launch.on_hardware and not operator.confirms(notice):
@@ -39,14 +42,16 @@ def drive_routine(config: Config, kit: Kit, seed: int, operator: Operator, out: 
                 "that was not confirmed, so nothing has moved. Answer y, or add --yes."
             )
         folder = run_folder.create(out, f"{config.path.stem}-calibration", config.as_table())
-        job = Job(prepared, seed, False, Goal(), operator, by_hand=True)
+        job = Job(prepared, seed, learning=False, goal=Goal(), operator=operator, by_hand=True)
         header = job.header() | {"where": connection.where}
         with closing(StepLog(folder / run_folder.STEPS, operator.say, config.rig, header)) as log:
-            _drive(job, kit, connection, duration_s, log)
+            _drive(job, procedure, connection, duration_s, log)
     return folder
 
 
-def _drive(job: Job, kit: Kit, connection: Connection, duration_s: float, log: StepLog) -> None:
+def _drive(
+    job: Job, procedure: Procedure, connection: Connection, duration_s: float, log: StepLog
+) -> None:
     robot, clock, steps = connection.robot, connection.clock, 0
 
     def add(topic: str, **message: Any) -> None:
@@ -64,12 +69,12 @@ def _drive(job: Job, kit: Kit, connection: Connection, duration_s: float, log: S
     def share_done() -> float:
         return (clock.now_s() - started_s) / duration_s
 
-    with job.operator.watching(
-        Status(f"calibrating the {connection.where}", share_done, None, None)
-    ):
+    rng = streams(job.seed, learning=False).controller
+    status = Status(f"calibrating the {connection.where}", share_done, line=None, pause=None)
+    with job.operator.watching(status):
         try:
             robot.arm()
-            for action in kit.routine(job.config, robot, streams(job.seed, False).controller):
+            for action in procedure.routine(job.config, robot, rng):
                 reading, steps = robot.step(action), steps + 1
                 add("step", requested=action, applied=action, **sensed(reading), **UNJUDGED)
                 if share_done() >= 1:

@@ -1,17 +1,15 @@
 """A launch's settings by their dotted keys."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from trundle.launch.commands.calibration.fitting import Unknown
 from trundle.launch.config import tables
-from trundle.launch.config.config import Config, configure
-from trundle.launch.config.tables import Table
+from trundle.launch.config.config import Config
 from trundle.robot.ranges import Ranged, middle, typical
 
 
-def looked_up(table: Table, key: str) -> Any:
+def looked_up(table: Mapping[str, Any], key: str) -> Any:
     """Return a setting, or None if the table has no such key."""
     section, _, name = key.partition(".")
     return table.get(section, {}).get(name)
@@ -27,10 +25,10 @@ def usual(config: Config, key: str) -> float:
 
 
 def setting_to_fit(
-    config: Config, key: str, low: float, high: float, spread: float, least_margin: float = 0.0
+    config: Config, key: str, bounds: tuple[float, float], spread: float, **options: Any
 ) -> Unknown:
-    """Return the unknown whose guess is what the launch file says."""
-    return Unknown(key, usual(config, key), low, high, spread, least_margin)
+    """Return the unknown whose guess is what the launch file says. The options are `Unknown`'s."""
+    return Unknown(key, usual(config, key), *bounds, spread, **options)
 
 
 def simulated(config: Config, values: Mapping[str, float]) -> tuple[Any, Any]:
@@ -38,8 +36,3 @@ def simulated(config: Config, values: Mapping[str, float]) -> tuple[Any, Any]:
     changes = tables.nested(values)
     body = typical(config.rig.body).model_copy(update=changes.get("robot"))
     return body, typical(config.rig.world).model_copy(update=changes.get("world")).noiseless()
-
-
-def overridden(config: Config, settings: Mapping[str, Any]) -> Config:
-    on_top = tables.merged(tables.nested(config.launch.settings), tables.nested(settings))
-    return configure(replace(config.launch, settings=on_top))

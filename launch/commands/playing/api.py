@@ -26,7 +26,8 @@ class Played:
 
     def __str__(self) -> str:
         won, drawn, lost = (list(np.sign(self.points)).count(sign) for sign in (1, 0, -1))
-        return f"You have won {won}{f', drawn {drawn}' * bool(drawn)} and lost {lost}."
+        draws = f", drawn {drawn}" if drawn else ""
+        return f"You have won {won}{draws} and lost {lost}."
 
 
 def play(

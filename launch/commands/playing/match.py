@@ -1,15 +1,13 @@
 """What `play` must know of a game."""
 
 from abc import ABC, abstractmethod
-from pkgutil import resolve_name
 from typing import Any, ClassVar
 
 import numpy as np
 
 from trundle.launch.commands.playing.person import Person
-from trundle.launch.rigs import rigs_with
+from trundle.launch.rigs import part_of
 from trundle.launch.rigs.rig import Rig
-from trundle.robot.errors import InputError
 
 
 class Match(ABC):
@@ -48,8 +46,5 @@ class Match(ABC):
 
 
 def match_for(rig: Rig) -> type[Match]:
-    if not rig.match:
-        games = " or ".join(rigs_with("match"))
-        raise InputError(f"{rig.name} is not a game for two. Play {games}.")
-    match: type[Match] = resolve_name(rig.match)
+    match: type[Match] = part_of(rig, "match", "is not a game for two")
     return match

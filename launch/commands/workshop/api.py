@@ -9,16 +9,17 @@ from typing import Any
 
 from trundle.drivers.transport import PortInfo, list_ports
 from trundle.launch.commands.reporting import reporting
-from trundle.launch.commands.workshop.check import examine
+from trundle.launch.commands.workshop.bring_up import examine
 from trundle.launch.commands.workshop.emulate import serve
-from trundle.launch.commands.workshop.findings import Ask, Finding
+from trundle.launch.commands.workshop.examination import Ask
+from trundle.launch.commands.workshop.findings import Finding
 from trundle.launch.commands.workshop.firmware import sketch_for
-from trundle.launch.commands.workshop.opened import opened
 from trundle.launch.commands.workshop.probe import identify
 from trundle.launch.commands.workshop.teleop import Keys, by_hand
 from trundle.launch.config.arguments import as_launch, as_path, check_counts
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import EMULATOR, Launch
+from trundle.launch.running.opened import opened
 from trundle.launch.running.operator import Operator
 from trundle.launch.running.perform import perform
 from trundle.launch.running.result import Result

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from trundle.drivers.transport import open_port
-from trundle.launch.commands.workshop.opened import opened
 from trundle.launch.config import tables
 from trundle.launch.config.config import configure
 from trundle.launch.config.launch import Launch
+from trundle.launch.running.opened import opened
 from trundle.robot import InputError, TrundleError
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from trundle.controllers.contract import Ending, Recipe, Transition
-from trundle.launch.commands.workshop.kit import kit_for
+from trundle.launch.commands.workshop.checks import checks_for
 from trundle.launch.config.config import MOST_STEPS, Chosen, Config, Training
 from trundle.launch.loop.tally import Goal
 from trundle.launch.running.job import Job
@@ -42,7 +42,7 @@ class Pilot(Operator):
         self.hand = Hand()
         self._keys = keys
         self._operator = operator
-        self._actions = kit_for(config.rig).keys
+        self._actions = checks_for(config.rig).keys
         names = [f"{key} {config.rig.actions[action]}" for key, action in self._actions.items()]
         self._legend = f"Keys: {', '.join(names)}. {QUIT} quits."
         self._line: Callable[[], str] | None = None

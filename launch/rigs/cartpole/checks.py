@@ -4,15 +4,16 @@ import math
 from collections.abc import Iterator
 
 from trundle.drivers.arduino.cartpole import LEFT_SWITCH, RIGHT_SWITCH, ArduinoCart
+from trundle.launch.commands.workshop.checks import Checks
+from trundle.launch.commands.workshop.examination import Examination
 from trundle.launch.commands.workshop.findings import (
-    Examination,
     Finding,
     counts_backward,
     encoder,
     judged,
     motor,
+    switch,
 )
-from trundle.launch.commands.workshop.kit import Kit
 from trundle.robot.cartpole import Body, Cart, Push
 
 PULSE_S = 0.12
@@ -27,11 +28,11 @@ def _sensors(exam: Examination) -> Iterator[Finding]:
     detail = f"cart at {state.position_m:+.3f} m, pole at {math.degrees(state.angle_rad):+.0f} deg"
     yield judged("samples", math.isfinite(sum(state)), detail, "Check the encoders' wires.")
     if isinstance(cart, ArduinoCart):  # `Cart` has no switches: they are a driver's own means.
-        yield _switch(exam, cart, "left switch", LEFT_SWITCH)
-        yield _switch(exam, cart, "right switch", RIGHT_SWITCH)
+        yield _limit_switch(exam, cart, "left switch", LEFT_SWITCH)
+        yield _limit_switch(exam, cart, "right switch", RIGHT_SWITCH)
 
 
-def _switch(exam: Examination, cart: ArduinoCart, subject: str, bit: int) -> Finding:
+def _limit_switch(exam: Examination, cart: ArduinoCart, subject: str, bit: int) -> Finding:
     def pressed() -> bool:
         cart.state()
         return bool(cart.link.newest.switches & bit)
@@ -39,11 +40,8 @@ def _switch(exam: Examination, cart: ArduinoCart, subject: str, bit: int) -> Fin
     if pressed():
         remedy = "Move the cart off it. A broken wire reads as pressed, too."
         return Finding(subject, False, "pressed", remedy)
-    answers = exam.by_hand(f"Press the {subject}.", pressed)
-    if answers is None:
-        return Finding(subject, None, "released, and nobody is there to press it")
-    detail = "felt the press" if answers else "felt no press"
-    return judged(subject, answers, detail, "Check its wires, and that the two are not swapped.")
+    felt = exam.by_hand(f"Press the {subject}.", pressed)
+    return switch(subject, felt, "Check its wires, and that the two are not swapped.")
 
 
 def _motors(exam: Examination) -> Iterator[Finding]:
@@ -62,8 +60,8 @@ def _motors(exam: Examination) -> Iterator[Finding]:
     counted_m, seen = cart.state().position_m - before.position_m, verdict()
 
     reverse = "Swap the motor's two wires."  # No setting would reverse the limit switches too.
-    yield motor("cart motor", seen, abs(counted_m) >= LEAST_ROLL_M, reverse)
     rolled, swung = abs(counted_m) >= LEAST_ROLL_M, abs(swung_rad) >= LEAST_SWING_RAD
+    yield motor("cart motor", seen, rolled, reverse)
     # A hanging pole's tip lags behind the cart, so a push to the right turns it clockwise.
     pole_wrong = rolled and swung and (swung_rad > 0) != (seen is not False)
     wrong = counts_backward(seen, counted_m, LEAST_ROLL_M), pole_wrong
@@ -78,7 +76,7 @@ def _motors(exam: Examination) -> Iterator[Finding]:
         yield judged("pole encoder", not pole_wrong, detail, reverse)
 
 
-KIT = Kit(
+CHECKS = Checks(
     keys={"a": Push.LEFT, "d": Push.RIGHT},
     most_round_trip_s=0.04,
     sensors=_sensors,

@@ -30,8 +30,8 @@ class CartPoleRig(RobotRig[Body, Track, Cart]):
     world_settings = Track
     mock_settings = Script
     pictures = CartPolePictures
-    checks = "trundle.launch.rigs.cartpole.checks:KIT"
-    calibration = "trundle.launch.rigs.cartpole.calibration:KIT"
+    checks = "trundle.launch.rigs.cartpole.checks:CHECKS"
+    calibration = "trundle.launch.rigs.cartpole.calibration:PROCEDURE"
     conformance = "trundle.launch.rigs.cartpole.conformance"
     task = TASK
     controllers = CONTROLLERS

@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import cast
 
 from trundle.drivers.arduino.pusher import ArduinoBase
+from trundle.launch.commands.workshop.checks import Checks
+from trundle.launch.commands.workshop.examination import Examination
 from trundle.launch.commands.workshop.findings import (
-    Examination,
     Finding,
     counts_backward,
     encoder,
     judged,
     motor,
+    switch,
 )
-from trundle.launch.commands.workshop.kit import Kit
 from trundle.launch.rigs.pusher.speed_checks import speeds
-from trundle.robot.pusher import Base, Body, Move, Odometry
+from trundle.robot.pusher import Base, Body, Move, Odometry, PusherRobot
 from trundle.robot.pusher.robot import SWEEP_TIMEOUT_S
 
 SIDES = ("left", "right")
@@ -40,8 +41,9 @@ def _sensors(exam: Examination) -> Iterator[Finding]:
         else f"a range sensor has not reported in {SWEEP_TIMEOUT_S:g} s",
         "Check the power and the signal wires of each.",
     )
-    for number in range(len(body.sonars)) if live else ():
-        yield _sonar(exam, body, base, number)
+    if live:
+        for number in range(len(body.sonars)):
+            yield _sonar(exam, body, base, number)
     if body.bump == "bumper":
         yield _bumper(exam, base)
     if math.isfinite(battery_v := base.odometry().battery_v):
@@ -78,11 +80,8 @@ def _bumper(exam: Examination, base: Base) -> Finding:
     if pressed:
         remedy = "Free it. If nothing touches it, wire its switch to be open at rest."
         return Finding("bumper", False, "pressed", remedy)
-    answers = exam.by_hand("Press the bumper.", lambda: _bumper_state(base)[1] > presses)
-    if answers is None:
-        return Finding("bumper", None, "released, and nobody is there to press it")
-    detail = "felt the press" if answers else "felt no press"
-    return judged("bumper", answers, detail, "Check its switch and its wires.")
+    felt = exam.by_hand("Press the bumper.", lambda: _bumper_state(base)[1] > presses)
+    return switch("bumper", felt, "Check its switch and its wires.")
 
 
 def _preparation(exam: Examination) -> str:
@@ -123,7 +122,7 @@ def _roll(exam: Examination, index: int) -> tuple[bool | None, float]:
     Return whether this wheel was seen to roll forward, and how far odometry says that it did.
     """
     body: Body = exam.config.rig.body
-    robot: Any = exam.connection.robot
+    robot = cast(PusherRobot, exam.connection.robot)
     base: Base = exam.connection.device
     offset_m = getattr(exam.serial, "track_m", 1.6 * body.radius_m) * (index - 0.5)
 
@@ -143,7 +142,7 @@ def _roll(exam: Examination, index: int) -> tuple[bool | None, float]:
     return verdict(), counted_m
 
 
-KIT = Kit(
+CHECKS = Checks(
     keys={
         "w": Move.FORWARD,
         "a": Move.LEFT_22,

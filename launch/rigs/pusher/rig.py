@@ -31,8 +31,8 @@ class PusherRig(RobotRig[Body, Room, Base]):
     world_settings = Room
     mock_settings = Script
     pictures = PusherPictures
-    checks = "trundle.launch.rigs.pusher.checks:KIT"
-    calibration = "trundle.launch.rigs.pusher.calibration:KIT"
+    checks = "trundle.launch.rigs.pusher.checks:CHECKS"
+    calibration = "trundle.launch.rigs.pusher.calibration:PROCEDURE"
     conformance = "trundle.launch.rigs.pusher.conformance"
     leased = GuardedBase
     task = TASK

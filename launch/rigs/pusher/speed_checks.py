@@ -4,14 +4,15 @@ import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import cast
 
 import numpy as np
 
-from trundle.launch.commands.workshop.findings import Examination, Finding
+from trundle.launch.commands.workshop.examination import Examination
+from trundle.launch.commands.workshop.findings import Finding
 from trundle.robot.arrays import Floats
 from trundle.robot.errors import RobotFault
-from trundle.robot.pusher import Base, Body, Move
+from trundle.robot.pusher import Base, Body, Move, PusherRobot
 from trundle.robot.pusher.robot import SWEEP_TIMEOUT_S
 
 TOLERANCE = 0.1
@@ -100,7 +101,7 @@ def _turn_ratio(exam: Examination) -> float:
     ticks_per_turn = math.tau / rate_rad_per_s / base.period_s
 
     def spin(turns: float) -> Floats:
-        robot: Any = exam.connection.robot
+        robot = cast(PusherRobot, exam.connection.robot)
         views = []
         for _ in range(round(abs(turns) * ticks_per_turn)):
             robot.drive(0.0, math.copysign(rate_rad_per_s, turns))
@@ -155,7 +156,7 @@ def _face_a_wall(exam: Examination, sonar: int, turn_ratio: float, least_m: floa
     """Turn by nudges until a sonar is square to a wall, and return its range."""
     body: Body = exam.config.rig.body
     base: Base = exam.connection.device
-    robot: Any = exam.connection.robot
+    robot = cast(PusherRobot, exam.connection.robot)
     ramp_s = body.turn_deg_per_s / body.turn_deg_per_s2
     nudge_s = NUDGE_DEG / turn_ratio / body.turn_deg_per_s + ramp_s / 2
 
@@ -167,11 +168,14 @@ def _face_a_wall(exam: Examination, sonar: int, turn_ratio: float, least_m: floa
         exam.idle(SWEEP_TIMEOUT_S, until=lambda: base.echoes().oldest_s >= at_rest_s)
         return base.echoes().ranges_m[sonar]
 
-    ranges_m = deque([math.inf] * (2 * NUDGES_ASIDE + 1), 2 * NUDGES_ASIDE + 1)
+    fan = 2 * NUDGES_ASIDE + 1
+    ranges_m = deque([math.inf] * fan, maxlen=fan)
     for _ in range(round(SEARCH_DEG / NUDGE_DEG)):
         ranges_m.append(nudge(-1))
         if min(ranges_m) >= least_m and _is_square_to_a_wall(ranges_m):
-            return [nudge(1) for _ in range(NUDGES_ASIDE)][-1]
+            for _ in range(NUDGES_ASIDE):  # Back to the middle of the fan.
+                range_m = nudge(1)
+            return range_m
     raise _Unmeasured(
         f"no flat wall is in view beyond {least_m:.1f} m. Stand the robot about a metre from one."
     )

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from trundle.launch.commands.workshop.findings import Examination, Finding, encoder, motor
-from trundle.launch.commands.workshop.kit import Kit
+from trundle.launch.commands.workshop.checks import Checks
+from trundle.launch.commands.workshop.examination import Examination
+from trundle.launch.commands.workshop.findings import Finding, encoder, motor
 from trundle.robot.stumpy import Body, Crawler, Move
 
 LEAST_ROLL_M = 0.002
@@ -55,7 +56,7 @@ def _motors(exam: Examination) -> Iterator[Finding]:
     yield encoder("wheel encoder", verdict(), counted_m, LEAST_ROLL_M, reverse)
 
 
-KIT = Kit(
+CHECKS = Checks(
     keys={"w": Move.RAISE, "s": Move.LOWER, "d": Move.EXTEND, "a": Move.RETRACT},
     most_round_trip_s=0.1,
     sensors=_sensors,

@@ -29,8 +29,8 @@ class StumpyRig(RobotRig[Body, Ground, Crawler]):
     world_settings = Ground
     mock_settings = StumpyScript
     pictures = StumpyPictures
-    checks = "trundle.launch.rigs.stumpy.checks:KIT"
-    calibration = "trundle.launch.rigs.stumpy.calibration:KIT"
+    checks = "trundle.launch.rigs.stumpy.checks:CHECKS"
+    calibration = "trundle.launch.rigs.stumpy.calibration:PROCEDURE"
     conformance = "trundle.launch.rigs.stumpy.conformance"
     task = TASK
     controllers = CONTROLLERS

@@ -1,10 +1,10 @@
 """The cart-pole is calibrated with its pole hanging, which needs no policy and no hands."""
 
-from trundle.launch.commands.calibration.kit import Kit
+from trundle.launch.commands.calibration.procedure import Procedure
 from trundle.launch.rigs.cartpole.calibration.routine import shake
 from trundle.launch.rigs.cartpole.calibration.study import CartPoleStudy
 
-KIT = Kit(
+PROCEDURE = Procedure(
     preparation=(
         "Put the cart in the middle, let the pole hang still, and keep clear. "
         "The cart shakes by a hand's breadth, and the pole swings."

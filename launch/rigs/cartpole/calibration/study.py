@@ -1,23 +1,24 @@
 """Simulates short stretches of a log, each from the start that suits it: multiple shooting."""
 
 import math
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from trundle.launch.commands.calibration.fitting import Series, Unknown, Values
+from trundle.launch.commands.calibration.fitting import Unknown, Values
 from trundle.launch.commands.calibration.record import Record
+from trundle.launch.commands.calibration.series import Series, samples_of
 from trundle.launch.commands.calibration.settings import setting_to_fit, simulated, usual
 from trundle.launch.config.config import Config
 from trundle.launch.rigs.cartpole.calibration.replay import SUBSTEPS, Replay
+from trundle.launch.rigs.cartpole.calibration.shooting import nearest_paths
 from trundle.robot import InputError
 from trundle.robot.arrays import Floats
 from trundle.robot.cartpole import Body
 from trundle.robot.cartpole.reading import force_of
-from trundle.robot.kernel import native
 from trundle.sim.fast.cartpole.model import typical_mechanics
 
 DELAY, FREE_SPEED = "world.delay_s", "serial.free_speed_m_per_s"
@@ -28,9 +29,6 @@ LONGEST_DELAY_S, LONGEST_SMOOTHING_S = 0.24, 0.1
 HANGING_STRETCH_S, UPRIGHT_STRETCH_S = 1.0, 0.4  # Upright, any error soon grows without bound.
 LEAST_STRETCHES = 2
 LEAST_MOTION_M = 0.002
-# What a few milliseconds of jitter in each push leave. A balanced pole moves little more than this.
-JITTER_M, JITTER_DEG = 0.0008, 0.1
-NUDGE = 0.005  # Of each of a start's four numbers, to find what it changes.
 
 REMARKS = {
     "world.motor_gain": "Known only as a ratio to robot.cart_mass_kg, like every force and mass.",
@@ -45,6 +43,24 @@ REMARKS = {
         ("world.position_step_m", "world.angle_step_deg"), "Take them from the encoders' counts."
     ),
 }
+
+
+class Sensor(NamedTuple):
+    label: str
+    column: int  # Of a path.
+    per_si_unit: float
+    precision: float
+    noise_key: str
+    # What a few milliseconds of jitter in each push leave. A balanced pole moves little more.
+    jitter: float
+
+
+SENSORS = (
+    Sensor("cart position, m", 0, 1.0, precision=1e-4, noise_key=POSITION_NOISE, jitter=0.0008),
+    Sensor(
+        "pole angle, degrees", 1, math.degrees(1), precision=0.02, noise_key=ANGLE_NOISE, jitter=0.1
+    ),
+)
 
 
 class CartPoleStudy:
@@ -70,55 +86,68 @@ class CartPoleStudy:
         self._straight = _straightened(self._sensed)
         self._smoothing_s = self._age_of_velocities_s() if record.through_driver else 0.0
         self.unknowns, self.remarks = self._unknowns(), REMARKS
+        # A fit comes back to one point for each slope, and the sensors' noise changes no path.
+        self._paths = lru_cache(len(self.unknowns))(self._simulated_paths)
 
     def compare(self, values: Values) -> list[Series]:
-        predicted = self._predicted(values)
-        series = []
-        for column, label, per_unit, precision, noise, jitter in (
-            (0, "cart position, m", 1.0, 1e-4, values[POSITION_NOISE], JITTER_M),
-            (1, "pole angle, degrees", math.degrees(1), 0.02, values[ANGLE_NOISE], JITTER_DEG),
-        ):
-            robot, simulator, baseline = (
-                per_unit * each[:, :, column] for each in (self._sensed, predicted, self._straight)
-            )
-            both, chance = (robot.ravel(), simulator.ravel()), math.hypot(noise, jitter)
-            series.append(
-                Series(label, *both, self._numbers, precision, True, chance, baseline.ravel())
-            )
-            # Errors of the mechanics are smooth, and those of a sensor are not.
-            jolts = np.sqrt(np.mean(np.diff(simulator - robot, 2) ** 2, axis=1) / 6)
-            expected, stretches = np.full_like(jolts, noise), np.arange(len(jolts))
-            series.append(Series(f"noise of {label}", jolts, expected, stretches, precision, False))
-        return series
+        paths = self._paths(self._replay(values), values[ANGLE_ZERO])
+        return [series for sensor in SENSORS for series in self._compared(sensor, paths, values)]
+
+    def _compared(self, sensor: Sensor, paths: Floats, values: Values) -> tuple[Series, Series]:
+        """Return the series of what one sensor read, and that of its noise."""
+        robot, simulator, baseline = (
+            sensor.per_si_unit * each[:, :, sensor.column]
+            for each in (self._sensed, paths, self._straight)
+        )
+        noise = values[sensor.noise_key]
+        motion = Series(
+            sensor.label,
+            robot.ravel(),
+            simulator.ravel(),
+            self._numbers,
+            sensor.precision,
+            noise=math.hypot(noise, sensor.jitter),
+            baseline=baseline.ravel(),
+        )
+        # Errors of the mechanics are smooth, and those of a sensor are not.
+        jolts = np.sqrt(np.mean(np.diff(simulator - robot, 2) ** 2, axis=1) / 6)
+        label, stretches = f"noise of {sensor.label}", np.arange(len(jolts))
+        return motion, samples_of(label, jolts, noise, stretches, sensor.precision)
 
     def _unknowns(self) -> list[Unknown]:
         config, force_n, period_s = self._config, self._body.force_n, self._body.period_s
-
         unknown = partial(setting_to_fit, config)
 
-        def multiple(key: str, most: float) -> Unknown:
+        def multiple(key: str, most: float, rugged: bool = False) -> Unknown:
             value = usual(config, key)
-            return unknown(key, value / most, value * most, value / 2)
+            return unknown(key, (value / most, value * most), spread=value / 2, rugged=rugged)
 
         def friction(key: str, spread: float) -> Unknown:
-            return unknown(key, 0, 4 * spread, spread, spread / 25)._replace(least_margin_share=0.1)
+            bounds = 0, 4 * spread
+            return unknown(key, bounds, spread, least_margin=spread / 25, least_margin_share=0.1)
 
         pole_kg, half_m = usual(config, "robot.pole_mass_kg"), self._body.pole_half_length_m
         stiff_n_m_s = pole_kg * half_m**2  # Friction that all but stops a swing in a few seconds.
         unknowns = [
-            unknown(DELAY, 0, LONGEST_DELAY_S, 0.1, period_s / 4)._replace(
-                close_enough=period_s, rugged=True
+            unknown(
+                DELAY,
+                (0, LONGEST_DELAY_S),
+                spread=0.1,
+                least_margin=period_s / 4,
+                close_enough=period_s,
+                rugged=True,
             ),
-            multiple("robot.pole_half_length_m", 3)._replace(rugged=True),
-            unknown("world.motor_gain", 0.1, 3, 0.5),
-            multiple("robot.pole_mass_kg", 5),
-            friction("world.cart_friction_n", force_n / 5),
-            friction("world.pivot_friction_n_m_s", stiff_n_m_s),
-            unknown(POSITION_NOISE, 0, 0.02, 0.005, 1e-4),
-            unknown(ANGLE_NOISE, 0, 5, 1, 0.05),
-            Unknown(ANGLE_ZERO, 0, -0.5, 0.5, 0.2),  # The pole may not have hung still at power-on.
+            multiple("robot.pole_half_length_m", most=3, rugged=True),
+            unknown("world.motor_gain", (0.1, 3), spread=0.5),
+            multiple("robot.pole_mass_kg", most=5),
+            friction("world.cart_friction_n", spread=force_n / 5),
+            friction("world.pivot_friction_n_m_s", spread=stiff_n_m_s),
+            unknown(POSITION_NOISE, (0, 0.02), spread=0.005, least_margin=1e-4),
+            unknown(ANGLE_NOISE, (0, 5), spread=1, least_margin=0.05),
+            # The pole may not have hung still at power-on.
+            Unknown(ANGLE_ZERO, guess=0, low=-0.5, high=0.5, spread=0.2),
         ]
-        return [*unknowns, multiple(FREE_SPEED, 3)] if self._motor else unknowns
+        return [*unknowns, multiple(FREE_SPEED, most=3)] if self._motor else unknowns
 
     def _stretches(self, record: Record) -> Iterator[tuple[Floats, Floats]]:
         """Yield the states of each stretch, and the forces asked for in it and just before it."""
@@ -138,10 +167,11 @@ class CartPoleStudy:
             for first in range(0 if trial[0].action < 0 else earlier, len(trial) - steps, steps):
                 yield states[first : first + steps + 1], asked_n[first : first + earlier + steps]
 
-    def _predicted(self, values: Values) -> Floats:
+    def _replay(self, values: Values) -> Replay:
         body, track = simulated(self._config, values)
         mechanics = typical_mechanics(body, track)
-        replay = Replay(
+        back_emf_n_s_per_m = self._motor.stall_force_n / values[FREE_SPEED] if self._motor else 0.0
+        return Replay(
             mechanics=mechanics,
             motor_gain=track.motor_gain,
             dead_band_n=track.dead_band_n,
@@ -150,14 +180,13 @@ class CartPoleStudy:
             pivot_friction_n_m_s=track.pivot_friction_n_m_s,
             period_s=body.period_s,
             lag_periods=(values[DELAY] - self._smoothing_s) / body.period_s,
-            back_emf_n_s_per_m=self._motor.stall_force_n / values[FREE_SPEED]
-            if self._motor
-            else 0.0,
+            back_emf_n_s_per_m=back_emf_n_s_per_m,
         )
-        zero: Floats = np.array([0, values[ANGLE_ZERO]])
-        starts = self._states[:, 0] - [0, 0, zero[1], 0]
-        paths = _shot(native(replay).run, starts, self._asked_n, self._sensed - zero)
-        return paths + zero
+
+    def _simulated_paths(self, replay: Replay, zero_rad: float) -> Floats:
+        zero: Floats = np.array([0, zero_rad])
+        starts = self._states[:, 0] - [0, 0, zero_rad, 0]
+        return nearest_paths(replay, starts, self._asked_n, self._sensed - zero) + zero
 
     def _age_of_velocities_s(self) -> float:
         """Return how long ago the cart's positions gave the speed that the driver reports now."""
@@ -170,23 +199,6 @@ class CartPoleStudy:
 
         bounds_s = (0, LONGEST_SMOOTHING_S)
         return float(minimize_scalar(mismatch, bounds=bounds_s, options={"xatol": 5e-4}).x)
-
-
-def _shot(run: Callable[..., None], starts: Floats, asked_n: Floats, sensed: Floats) -> Floats:
-    """Return the paths that are nearest to those sensed, by Gauss-Newton steps on their starts."""
-
-    def paths(starts: Floats) -> Floats:
-        out = np.empty(sensed.shape)
-        run(starts, asked_n, out)
-        return out.reshape(len(starts), -1)
-
-    for _ in range(2):
-        path = paths(starts)
-        slopes = np.stack([paths(starts + nudge) - path for nudge in NUDGE * np.eye(4)], 1) / NUDGE
-        misses = (sensed.reshape(path.shape) - path)[:, :, None]
-        normal = slopes @ slopes.mT + 1e-6 * np.eye(4)  # A cart held by friction has no slope.
-        starts = starts + np.linalg.solve(normal, slopes @ misses)[:, :, 0]
-    return np.nan_to_num(paths(starts), posinf=0, neginf=0).clip(-1e6, 1e6).reshape(sensed.shape)
 
 
 def _straightened(sensed: Floats) -> Floats:

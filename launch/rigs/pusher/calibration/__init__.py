@@ -1,10 +1,10 @@
 """The box-pusher is calibrated against a wall."""
 
-from trundle.launch.commands.calibration.kit import Kit
+from trundle.launch.commands.calibration.procedure import Procedure
 from trundle.launch.rigs.pusher.calibration.routine import prepared, shuttle
 from trundle.launch.rigs.pusher.calibration.study import PusherStudy
 
-KIT = Kit(
+PROCEDURE = Procedure(
     preparation=(
         "Take the boxes away, and stand it a metre from a bare wall, facing it, with a metre clear "
         "all round. It drives up to the wall and back, again and again, and may touch it."

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from trundle.launch.commands.calibration.fitting import Series
+from trundle.launch.commands.calibration.series import Series
 from trundle.robot.arrays import Floats, Ints
 
 BLIND_EDGE_M, GLANCING_EDGE_DEG = 0.01, 2.0  # Ranges and angles are known no better than this.

@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from trundle.launch.commands.calibration import link
-from trundle.launch.commands.calibration.fitting import SIGMAS_PER_MEDIAN, Series, Unknown, Values
+from trundle.launch.commands.calibration.fitting import Unknown, Values
 from trundle.launch.commands.calibration.record import Record
-from trundle.launch.commands.calibration.settings import setting_to_fit, usual
+from trundle.launch.commands.calibration.series import SIGMAS_PER_MEDIAN, Series, samples_of
+from trundle.launch.commands.calibration.settings import looked_up, setting_to_fit, usual
 from trundle.launch.config.config import Config
 from trundle.launch.rigs.pusher.calibration.echoes import Echoes, echoes
 from trundle.launch.rigs.pusher.calibration.walls import LEAST_ECHOES, Ring, Walls
@@ -64,45 +65,52 @@ class PusherStudy:
         steps_m, turns_deg = self._changes(before, self._ring.walls(self._after, scale))
         simulated_m, simulated_deg = self._changes(before, before.after(*self._made(values)))
         stretches, noise_m = self._stretches, values[NOISE]
-        expected_m = np.full_like(self._jolts_m, noise_m)
         series = [
             Series(
                 STEP,
                 steps_m,
                 simulated_m,
                 stretches[self._steps],
-                0.002,
+                precision=0.002,
                 noise=noise_m,
                 wild_share=WILD_SHARE,
             ),
             Series(
-                TURN, turns_deg, simulated_deg, stretches[self._turns], 0.5, wild_share=WILD_SHARE
+                TURN,
+                turns_deg,
+                simulated_deg,
+                stretches[self._turns],
+                precision=0.5,
+                wild_share=WILD_SHARE,
             ),
             self._echoes.compare(values[DROPOUTS], values[BLIND], values[GLANCING]),
-            Series("noise, m", self._jolts_m, expected_m, self._jolt_stretches, 0.001, False),
+            samples_of("noise, m", self._jolts_m, noise_m, self._jolt_stretches, precision=0.001),
             link.round_trips(self._record, values),
         ]
-        return [*series, self._flatness(before, scale)] if self._body.sensor == "light" else series
+        if self._body.sensor == "light":
+            series.append(self._flatness(before, scale))
+        return series
 
     def _what_can_be_known(self, config: Config) -> tuple[list[Unknown], dict[str, str]]:
         unknown = partial(setting_to_fit, config)
         body = self._body
         # Such a robot has few sonars too, and now and then takes a corner for a wall.
-        timed = unknown(GAIN, 0.3, 2.5, 0.3)._replace(least_margin_share=0.1)
+        timed = unknown(GAIN, (0.3, 2.5), spread=0.3, least_margin_share=0.1)
         unknowns = [
             link.delay(config),
-            unknown(SLIP, 0, 0.6, 0.15, 0.01) if body.encoders else timed,
-            unknown(NOISE, 0, 0.2, 0.03, 0.001),
-            unknown(DROPOUTS, 0, 0.8, 0.15, 0.01),
-            unknown(BLIND, 0, body.near_m, body.near_m / 3, 0.015)._replace(rugged=True),
+            unknown(SLIP, (0, 0.6), spread=0.15, least_margin=0.01) if body.encoders else timed,
+            unknown(NOISE, (0, 0.2), spread=0.03, least_margin=0.001),
+            unknown(DROPOUTS, (0, 0.8), spread=0.15, least_margin=0.01),
+            unknown(BLIND, (0, body.near_m), body.near_m / 3, least_margin=0.015, rugged=True),
         ]
         remarks = dict.fromkeys(LOADS, PUSHED) | {"world.sonar_offset_m": MEASURED}
         remarks |= dict.fromkeys((NOISE, DROPOUTS), FILTERED)
         hidden = (GAIN if body.encoders else SLIP, "world.dead_band_m_per_s")
         remarks |= dict.fromkeys(hidden, STEERED if body.encoders else TIMED)
-        of_walls = [unknown(GLANCING, 0, 70, 20, 4)._replace(rugged=True)]
-        of_walls += [unknown(REFLECTANCE, 0.2, 4, 1)] if body.sensor == "light" else []
-        if self._record.without_boxes and self._echoes.of_walls:
+        of_walls = [unknown(GLANCING, (0, 70), spread=20, least_margin=4, rugged=True)]
+        if body.sensor == "light":
+            of_walls.append(unknown(REFLECTANCE, (0.2, 4), spread=1))
+        if looked_up(self._record.launch, "world.boxes") == 0 and self._echoes.of_walls:
             return unknowns + of_walls, remarks
         return unknowns, remarks | {each.key: AMONG_BOXES for each in of_walls}
 

@@ -1,10 +1,10 @@
 """Stumpy is calibrated by how far each move rolls its wheel."""
 
-from trundle.launch.commands.calibration.kit import Kit
+from trundle.launch.commands.calibration.procedure import Procedure
 from trundle.launch.rigs.stumpy.calibration.routine import tour
 from trundle.launch.rigs.stumpy.calibration.study import StumpyStudy
 
-KIT = Kit(
+PROCEDURE = Procedure(
     preparation=(
         "Stand it on the floor that it will crawl on, with half a metre clear before and behind. "
         "It tries every move from every pose."

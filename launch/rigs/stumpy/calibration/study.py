@@ -1,23 +1,22 @@
-"""Gives logged moves to the simulator, and compares how far the wheel rolled."""
+"""Compares how far each move rolled the wheel, on the robot and in the simulator."""
 
 import math
 from functools import partial
 from statistics import median
-from typing import NamedTuple
 
 import numpy as np
 
 from trundle.launch.commands.calibration import link
-from trundle.launch.commands.calibration.fitting import Series, Unknown, Values
+from trundle.launch.commands.calibration.fitting import Unknown, Values
 from trundle.launch.commands.calibration.record import Record
+from trundle.launch.commands.calibration.series import Series, samples_of
 from trundle.launch.commands.calibration.settings import setting_to_fit, simulated, usual
 from trundle.launch.config.config import Config
+from trundle.launch.rigs.stumpy.calibration.replay import Replay
 from trundle.robot import InputError
-from trundle.robot.arrays import Floats, Ints
-from trundle.robot.kernel import native, part
+from trundle.robot.kernel import native
 from trundle.robot.stumpy import Body
-from trundle.sim.fast.stumpy.dragging import FlawedStumpy, flawed_stumpy
-from trundle.sim.fast.stumpy.kinematic import POSE
+from trundle.sim.fast.stumpy.dragging import flawed_stumpy
 
 NOISE = "world.encoder_noise_m"
 MOVES_PER_STRETCH = 10
@@ -32,20 +31,6 @@ REMARKS = {
     ),
     "world.encoder_step_m": "Take it from the encoder's counts.",
 }
-
-
-@part
-class Replay(NamedTuple):
-    model: FlawedStumpy
-
-    def run(self, poses: Ints, moves: Ints, travels_m: Floats) -> None:
-        """Make each move. The robot is first set down in its pose, unless that is negative."""
-        model = self.model
-        for n in range(len(moves)):
-            if poses[n] >= 0:
-                model.latest[POSE] = poses[n]
-                model.body.place(model.flaws.begin_trial(model.between(poses[n], poses[n], 0.0)))
-            travels_m[n] = model.step(moves[n]).travel_m
 
 
 class StumpyStudy:
@@ -69,12 +54,12 @@ class StumpyStudy:
                 "it shows no motion of the wheel. Check the servos and the encoder with "
                 "`trundle check`, and that the tip reaches the floor."
             )
+        self._delay_s = median(record.delays_s) if record.delays_s else usual(config, link.KEY)
         self.unknowns, self.remarks = self._unknowns(), REMARKS
 
     def compare(self, values: Values) -> list[Series]:
         # Travel says little of the delay, and must not outvote the link's own measurement.
-        measured = {link.KEY: median(self._record.delays_s or [usual(self._config, link.KEY)])}
-        body, ground = simulated(self._config, {**values, **measured})
+        body, ground = simulated(self._config, {**values, link.KEY: self._delay_s})
         if self._record.through_driver:
             body = body.within(self._config.limits)
         ground = ground.model_copy(update={"encoder_step_m": 0.0})  # Steps would have no slope.
@@ -83,7 +68,6 @@ class StumpyStudy:
         native(Replay(model)).run(self._poses, self._moves, travels_m)
         resting, moving = self._at_rest, ~self._at_rest
         jolts_m = abs(self._travels_m[resting]) * math.sqrt(math.pi) / 2  # Their mean is the noise.
-        noise_m = np.full_like(jolts_m, values[NOISE])
         return [
             Series(
                 "travel in a move, m",
@@ -93,7 +77,7 @@ class StumpyStudy:
                 precision=5e-4,
                 noise=math.sqrt(2) * values[NOISE],
             ),
-            Series("noise, m", jolts_m, noise_m, self._stretches[resting], 1e-4, False),
+            samples_of("noise, m", jolts_m, values[NOISE], self._stretches[resting], 1e-4),
             link.round_trips(self._record, values),
         ]
 
@@ -102,14 +86,15 @@ class StumpyStudy:
 
         def length(key: str) -> Unknown:
             length_m = usual(self._config, key)
-            return unknown(key, 0.6 * length_m, 1.5 * length_m, length_m / 5, 0.085 * length_m)
+            bounds_m = 0.6 * length_m, 1.5 * length_m
+            return unknown(key, bounds_m, spread=length_m / 5, least_margin=0.085 * length_m)
 
         return [
             link.delay(self._config),
             length("robot.shoulder_z_m"),
             length("robot.forearm_m"),
-            unknown("world.motor_gain", 0.4, 1.6, 0.2),
-            unknown("world.dead_band_deg", 0, 7, 3, 0.2),
-            unknown("world.wheel_slip", 0, 0.8, 0.2, 0.08),
-            unknown(NOISE, 0, 0.01, 0.002, 1e-4),
+            unknown("world.motor_gain", (0.4, 1.6), spread=0.2),
+            unknown("world.dead_band_deg", (0, 7), spread=3, least_margin=0.2),
+            unknown("world.wheel_slip", (0, 0.8), spread=0.2, least_margin=0.08),
+            unknown(NOISE, (0, 0.01), spread=0.002, least_margin=1e-4),
         ]

@@ -1,17 +1,17 @@
 """What calibration must know of each rig."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from pkgutil import resolve_name
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from trundle.launch.commands.calibration.fitting import Series, Unknown, Values
+from trundle.launch.commands.calibration.fitting import Unknown, Values
 from trundle.launch.commands.calibration.record import Record
+from trundle.launch.commands.calibration.series import Series
 from trundle.launch.config.config import Config
-from trundle.launch.rigs import rigs_with
+from trundle.launch.rigs import part_of
 from trundle.launch.rigs.rig import Rig
-from trundle.robot import InputError, Robot
+from trundle.robot import Robot
 
 
 class Study(Protocol):
@@ -23,7 +23,9 @@ class Study(Protocol):
     def compare(self, values: Values) -> Sequence[Series]: ...
 
 
-class Kit(NamedTuple):
+class Procedure(NamedTuple):
+    """How one rig is driven, and how its log is fitted."""
+
     preparation: str  # What the operator must see to, and what the robot will do.
     duration_s: float  # Of the routine. No move begins after it.
     routine: Callable[[Config, Robot[Any], np.random.Generator], Iterator[int]]
@@ -37,11 +39,6 @@ class Kit(NamedTuple):
     restarts: int = 0  # Of the fit, where its errors have several valleys.
 
 
-def kit_for(rig: Rig) -> Kit:
-    if not rig.calibration:
-        raise InputError(
-            f"{rig.name} has no robot to calibrate. "
-            f"Give a launch file for one of: {', '.join(rigs_with('calibration'))}."
-        )
-    kit: Kit = resolve_name(rig.calibration)
-    return kit
+def procedure_for(rig: Rig) -> Procedure:
+    procedure: Procedure = part_of(rig, "calibration", "has no robot to calibrate")
+    return procedure

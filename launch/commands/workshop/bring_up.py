@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
 
-from trundle.launch.commands.workshop.findings import Ask, Examination, Finding, judged
-from trundle.launch.commands.workshop.kit import Kit, kit_for
-from trundle.launch.commands.workshop.opened import opened
-from trundle.launch.config import tables
-from trundle.launch.config.config import Config, configure
+from trundle.launch.commands.workshop.checks import Checks, checks_for
+from trundle.launch.commands.workshop.examination import Ask, Examination
+from trundle.launch.commands.workshop.findings import Finding, judged
+from trundle.launch.config.config import Config
+from trundle.launch.config.overrides import overridden
 from trundle.launch.running.arming.link import measure_delay_s
+from trundle.launch.running.opened import opened
 from trundle.launch.running.operator import Operator
 from trundle.robot import InputError, RobotFault
 from trundle.robot.errors import Halted, LinkLost
@@ -23,35 +23,34 @@ def examine(
 ) -> list[Finding]:
     if config.launch.backend != "serial":
         raise InputError("check needs a port. Add --port /dev/ttyUSB0, or --port emulator.")
-    kit, findings = kit_for(config.rig), []
+    checks, findings = checks_for(config.rig), []
     if not config.launch.on_hardware:
-        settings = tables.merged(tables.nested(config.launch.settings), dict(kit.prepared))
-        config = configure(replace(config.launch, settings=settings))
+        config = overridden(config.launch, checks.prepared)
     with ExitStack() as cleanup:
         try:
             connection = cleanup.enter_context(opened(config, seed, operator=operator))
         except LinkLost as refusal:  # There never was a link: the port or the file is wrong.
             raise InputError(str(refusal)) from refusal
         exam = Examination(config, connection, operator.say, None if connection.scene else ask)
-        for finding in _findings(exam, kit, operator):
+        for finding in _findings(exam, checks, operator):
             show(finding)
             findings.append(finding)
     return findings
 
 
-def _findings(exam: Examination, kit: Kit, operator: Operator) -> Iterator[Finding]:
+def _findings(exam: Examination, checks: Checks, operator: Operator) -> Iterator[Finding]:
     sound = True
-    for subject, stage in (("link", _link(exam, kit)), ("sensors", kit.sensors(exam))):
+    for subject, stage in (("link", _link(exam, checks)), ("sensors", checks.sensors(exam))):
         for finding in _up_to_a_fault(subject, stage):
             sound &= finding.ok is not False
             yield finding
-    notice = f"Next the motors move. {kit.preparation(exam)}\nCtrl-C stops them."
+    notice = f"Next the motors move. {checks.preparation(exam)}\nCtrl-C stops them."
     if not sound:
         yield Finding("motors", None, "not tried", "Mend the failures above first.")
     elif exam.config.launch.on_hardware and not operator.confirms(notice):
         yield Finding("motors", None, "not tried", "Answer y at a terminal, or add --yes.")
     else:
-        yield from _up_to_a_fault("motors", kit.motors(exam))
+        yield from _up_to_a_fault("motors", checks.motors(exam))
 
 
 def _up_to_a_fault(subject: str, findings: Iterator[Finding]) -> Iterator[Finding]:
@@ -64,7 +63,7 @@ def _up_to_a_fault(subject: str, findings: Iterator[Finding]) -> Iterator[Findin
         yield Finding(subject, False, cause, remedy)
 
 
-def _link(exam: Examination, kit: Kit) -> Iterator[Finding]:
+def _link(exam: Examination, checks: Checks) -> Iterator[Finding]:
     yield Finding("handshake", True, exam.connection.where)
     robot = exam.connection.robot
     before = robot.health()  # Noise from before the handshake does not count.
@@ -83,9 +82,9 @@ def _link(exam: Examination, kit: Kit) -> Iterator[Finding]:
     round_trip_s = delay_s - health.get("smoothing_s", 0.0)
     yield judged(
         "delay",
-        round_trip_s <= kit.most_round_trip_s,
+        round_trip_s <= checks.most_round_trip_s,
         f"world.delay_s = {delay_s:g}, with {round_trip_s * 1000:.0f} ms there and back "
-        f"(at most {kit.most_round_trip_s * 1000:.0f})",
+        f"(at most {checks.most_round_trip_s * 1000:.0f})",
         "Plug the robot straight into this computer. "
         "On an FTDI adapter, set the latency timer to 1 ms.",
     )
