@@ -12,17 +12,34 @@ from hypothesis import settings
 
 from trundle.launch.cli import main
 from trundle.launch.commands.garbage import collect_seldom
+from trundle.launch.reports.automatic import report_on
+
+REPORT_ON = "trundle.launch.commands.reporting.report_on"
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
 collect_seldom()
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each new process would parse all of Trundle.
-os.environ["TRUNDLE_NO_REPORT"] = "1"  # A report takes a second. Those who test it undo this.
 
 
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _without_reports():
+    """A report takes a second, so only a test that uses `with_reports` gets any."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TRUNDLE_NO_REPORT", "1")
+        patch.setattr(REPORT_ON, lambda *args: None)
+        yield
+
+
+@pytest.fixture
+def with_reports(monkeypatch):
+    monkeypatch.delenv("TRUNDLE_NO_REPORT")
+    monkeypatch.setattr(REPORT_ON, report_on)
 
 
 @pytest.fixture

@@ -39,6 +39,9 @@ class _Runs(ABC):
         int | None,
         Option(metavar="N", help="The port of --view, or 0 for any free one.  [default: 8080]"),
     ] = None
+    no_report: Annotated[
+        bool, Option("--no-report", envvar="TRUNDLE_NO_REPORT", help="Write no report.html.")
+    ] = False
     yes: options.Yes = False
     as_json: options.Json = False
 
@@ -54,7 +57,7 @@ class _Runs(ABC):
             from trundle.launch.cli.terminal import Terminal
 
             view = self._view(cleanup)  # One page lasts across the seeds.
-            terminal = Terminal(self.yes, self.as_json)
+            terminal = Terminal(self.yes, self.as_json, reported=not self.no_report)
             cleanup.enter_context(redirect_stdout(sys.stderr))  # For a user's print().
             try:
                 for seed in self._seeds():
@@ -65,12 +68,12 @@ class _Runs(ABC):
                         seed=seed,
                         out=self.out,
                         operator=terminal,
-                        report=self.seeds == 1,
+                        report=self.seeds == 1 and not self.no_report,
                         view=view,
                     )
             finally:
                 terminal.conclude()
-                if self.seeds > 1:  # Each seed's report shows the spread over them all.
+                if self.seeds > 1 and not self.no_report:  # Each shows the spread over them all.
                     report_on(launch, terminal.run_dirs, terminal.say)
 
     def _launch(self) -> Launch:

@@ -17,7 +17,7 @@ from rich.table import Table
 from rich.text import Text
 
 from trundle.launch.cli.keyboard import Keyboard
-from trundle.launch.reports import automatic
+from trundle.launch.reports.automatic import REPORT
 from trundle.launch.running.operator import Operator, Status
 from trundle.launch.running.result import Result, estimate
 from trundle.robot.errors import InputError
@@ -33,9 +33,10 @@ class _Console(Console):
 
 
 class Terminal(Operator):
-    def __init__(self, yes: bool, as_json: bool) -> None:
+    def __init__(self, yes: bool, as_json: bool, reported: bool = False) -> None:
         super().__init__(yes)
         self._as_json = as_json
+        self._reported = reported  # Whether each run folder will get a report.
         self._console = _Console(stderr=True, markup=False, highlight=False, emoji=False)
         self._summaries: list[dict[str, object]] = []
         self._scores: list[float] = []
@@ -108,7 +109,7 @@ class Terminal(Operator):
             self._scores.append(result.score)
             self._unit = result.outcomes["score"].unit
         if not self._as_json:
-            self._print(_described(result))
+            self._print(_described(result, self._reported))
 
     def conclude(self) -> None:
         if self._as_json and self._summaries:
@@ -150,7 +151,7 @@ def _drawn(status: Status) -> RenderableType:
     return grid
 
 
-def _described(result: Result) -> str:
+def _described(result: Result, reported: bool) -> str:
     lines = [
         f"seed {result.seed}: {result.controller} in {result.where}; "
         f"decisions {result.steps:,}, trials {result.trials:,}"
@@ -168,8 +169,8 @@ def _described(result: Result) -> str:
         lines.append(f"  policy  {result.policy}")
     elif result.run_dir:
         lines.append(f"  run     {result.run_dir}")
-    if result.run_dir and automatic.wanted():
-        lines.append(f"  report  {result.run_dir / automatic.REPORT}")
+    if result.run_dir and reported:
+        lines.append(f"  report  {result.run_dir / REPORT}")
     return "\n".join(lines)
 
 

@@ -1,6 +1,5 @@
 """The report that ends each run. It is an extra, so nothing that goes wrong in it fails the run."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -8,11 +7,6 @@ from pathlib import Path
 from trundle.launch.config.launch import Launch
 
 REPORT = "report.html"
-SKIP = "TRUNDLE_NO_REPORT"  # An environment variable, for test suites and batch jobs.
-
-
-def wanted() -> bool:
-    return not os.environ.get(SKIP)
 
 
 def report_on(launch: Launch, folders: Iterable[Path | None], say: Callable[[str], None]) -> None:
@@ -21,7 +15,7 @@ def report_on(launch: Launch, folders: Iterable[Path | None], say: Callable[[str
     After a fault it is written too. After a signal it is not, so as to leave at once.
     """
     written = [folder for folder in folders if folder]
-    if not (written and wanted() and isinstance(sys.exception(), Exception | None)):
+    if not (written and isinstance(sys.exception(), Exception | None)):
         return
     try:
         from trundle.launch.reports.api import write_each  # matplotlib is slow to import.

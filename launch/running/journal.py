@@ -41,10 +41,15 @@ class Journal:
         self._health_logged_s = time.monotonic()
 
     def began(self, observation: Any) -> None:
-        self._add("start", self._world())
+        self._reading = self._connection.robot.read()
+        if self._log:
+            self._add("start", self._world())
 
     def stepped(self, requested: Any, transition: Transition[Any, Any]) -> None:
-        self._last, self._health = transition, self._connection.robot.health()
+        robot = self._connection.robot
+        self._last, self._reading, self._health = transition, robot.read(), robot.health()
+        if not self._log:
+            return
         decision = {
             "driver": self.driver,
             "behaviour": self._behaviour(transition.before),
@@ -80,9 +85,9 @@ class Journal:
         return self._behaviours[observation.behaviour] if self._behaviours else None
 
     def _world(self) -> dict[str, Any]:
-        self._reading = self._connection.robot.read()
         scene = self._connection.scene or self._connection.model
-        return {"reading": self._reading._asdict(), "truth": scene and self._rig.truth(scene)}
+        truth = self._rig.truth(scene) if scene else None
+        return {"reading": self._reading._asdict(), "truth": truth}
 
     def _add(self, topic: str, message: dict[str, Any]) -> None:
         if self._log:

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from trundle.launch import Launch, read_log, run, train
+from trundle.launch import Launch, load_policy, read_log, run, train
+from trundle.launch.running.compiling import NOTICE
 from trundle.robot.pusher import Move
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -32,6 +33,52 @@ def test_a_controllers_prints_stay_out_of_the_json(runs_of):
     assert runs_of(
         "run", "pusher", "--backend", "mock", "--controller", "talker:Talker", "--steps", 1
     )
+
+
+OWN_PARTS = """
+from typing import NamedTuple
+
+import numpy as np
+
+from trundle.controllers.contract import Recipe
+from trundle.robot.arrays import Learned
+from trundle.robot.kernel import part
+from trundle.robot.settings import Settings
+
+
+@part
+class Counter(NamedTuple):
+    lessons: Learned
+
+    def act(self, observation, explore):
+        return 0
+
+    def learn(self, transition):
+        self.lessons[0] += 1
+
+    def end_trial(self, ending):
+        pass
+
+
+Counter.__module__ = "__main__"  # A script's parts are kept in no cache on disk.
+COUNTER = Recipe(Settings, lambda problem, rng, settings: Counter(np.zeros(1)))
+"""
+
+
+def test_a_run_says_once_that_it_compiles_and_only_if_it_does(trundle):
+    Path("counting.py").write_text(OWN_PARTS)
+    command = ("train", "cartpole", "--backend", "mock", "--controller", "counting:COUNTER")
+    first, second = (trundle(*command, "--steps", 7, "--trials", 0) for _ in range(2))
+    assert (first.stderr.count(NOTICE), second.stderr.count(NOTICE)) == (1, 0)
+    assert load_policy(second.stdout.split()[-1]).arrays["lessons"] == 7
+
+
+@pytest.mark.usefixtures("uncompiled", "with_reports")
+@pytest.mark.parametrize("seeds", [1, 2])
+def test_no_report_is_written_or_named_if_none_is_wanted(trundle, seeds):
+    done = trundle("train", "stumpy", "--steps", 3, "--trials", 0, "--seeds", seeds, "--no-report")
+    assert (done.returncode, "report" in done.stdout) == (0, False)
+    assert not list(Path().glob("runs/*/*.html"))
 
 
 def test_no_trials_means_no_score(runs_of):
@@ -76,7 +123,7 @@ def test_without_pybullet_the_emulator_uses_planar_physics():
     done = python(
         "import sys; sys.modules['pybullet'] = None\n"
         "from trundle.launch import Launch, train\n"
-        "print(train(Launch('pusher-pioneer', port='emulator'), steps=5, trials=0).where)"
+        "print(train(Launch('pusher-pioneer', port='emulator'), steps=5, trials=0, out=None).where)"
     )
     assert done.stdout == "pioneer emulator on planar physics\n"
 

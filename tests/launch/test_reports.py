@@ -37,8 +37,7 @@ class Mine:
 
 
 @pytest.fixture(autouse=True)
-def _quick_reports(monkeypatch, uncompiled):
-    monkeypatch.delenv("TRUNDLE_NO_REPORT", raising=False)
+def _quick_reports(monkeypatch, uncompiled, with_reports):
     monkeypatch.setattr(charts, "DPI", 30)
     monkeypatch.setattr(StumpyRig, "scored_trials", 3)
     monkeypatch.setattr(reels, "LEAST_FRAMES", 20)

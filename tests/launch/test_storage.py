@@ -24,8 +24,7 @@ MOCK = Launch("pusher", "mock", settings={"mock.cues": [{"gates": "...NN...", "b
 STORED = Path(__file__).parent / "stored"
 
 
-def test_a_run_folder_holds_what_other_tools_can_read(monkeypatch):
-    monkeypatch.delenv("TRUNDLE_NO_REPORT", raising=False)
+def test_a_run_folder_holds_what_other_tools_can_read(with_reports):
     result = train(MOCK, steps=150, trials=1)
     folder = result.run_dir
     assert load_file(result.policy)["q"].any()
