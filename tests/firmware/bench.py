@@ -39,7 +39,7 @@ class Pins(NamedTuple):
 
 
 WHEELS = ((5, 4, 7), (6, 8, 9))
-PINS = {  # As docs/firmware.md tells people to wire them.
+PINS = {  # As docs/arduino.md tells people to wire them.
     (Rig.PUSHER, "atmega328p"): Pins(
         motors=WHEELS,
         encoders=((3, 10), (11, 12)),
