@@ -1,4 +1,4 @@
-"""Runs in GNU Backgammon's own Python. Answers one JSON request a line, for backgammon.py."""
+"""Runs in GNU Backgammon's own Python. Answers one JSON request a line, for gnubg.py."""
 
 import json
 import sys
