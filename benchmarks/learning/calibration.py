@@ -124,19 +124,22 @@ def accuracy(file: str, robots: list[Robot], count: int) -> list[object]:
             for key, estimate, true in fits
             if estimate.verdict == verdict and key != DELAY
         ]
-        return max(errors, default=(0.0, ""))
+        if not errors:
+            return 0.0, "none"
+        error, key = max(errors)
+        return error, f"{error:.1%}, in `{key.partition('.')[2]}`"
 
-    (determined, _), (rough, roughest) = worst("determined"), worst("rough")
+    (error, determined), (_, rough) = worst("determined"), worst("rough")
     delay_s = max(abs(estimate.value - true) for key, estimate, true in fits if key == DELAY)
     covered = sum(abs(estimate.value - true) <= estimate.margin for _, estimate, true in fits)
-    met = determined <= 0.1 and delay_s <= PERIODS_S[file]
+    met = error <= 0.1 and delay_s <= PERIODS_S[file]
     return [
         f"`{file}`",
         f"{len(robots)} of {count}",
-        f"{determined:.1%}",
+        determined,
         f"{1000 * delay_s:.0f} ms",
         target(f"≤ 10%, ≤ {1000 * PERIODS_S[file]:.0f} ms", met),
-        f"{rough:.0%}, of `{roughest}`" if roughest else "",
+        rough,
         f"{covered} of {len(fits)}",
     ]
 

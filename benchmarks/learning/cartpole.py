@@ -67,7 +67,7 @@ def tables(quick: bool):
     yield Table(
         ("launch, controller", "pole", "seeds", "first hold", "target", "trials in all", "steps"),
         [
-            learning(learner, pole_kg, 2 if quick else learner.seeds)
+            learning(learner, pole_kg, 4 if quick else learner.seeds)
             for learner in LEARNERS
             for pole_kg in learner.poles_kg
         ],
