@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from trundle.launch.config import tables
 from trundle.launch.config.backslashes import checked_path
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
+from trundle.launch.config.plugins import name_of
+from trundle.launch.config.trust import code_named_in
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.checkpoint import LATEST, Checkpoint, load_checkpoint
 from trundle.launch.storage.policy import check_same_meaning
@@ -22,6 +25,7 @@ def resumed(
     folder = run.parent if run.name == LATEST else run
     checkpoint = load_checkpoint(folder, say)
     saved, about = folder / run_folder.LAUNCH, checkpoint.about
+    _check_trusted(launch, saved)
     config = configure(launch, saved=saved)
     its_own = config.path.exists() and config.path.samefile(saved)
     name = about["launch"] if its_own else config.path.stem
@@ -41,3 +45,17 @@ def resumed(
         )
     timing = config.timing._replace(in_flight=timing_in(about).in_flight)
     return replace(config, path=config.path.with_stem(name), timing=timing), checkpoint
+
+
+def _check_trusted(launch: Launch, saved: Path) -> None:
+    """Refuse code that the run names, unless the user's own launch names it too."""
+    _, written = tables.load(launch.file)
+    trusted = [*code_named_in(written), *code_named_in(tables.nested(launch.settings))]
+    for given in (launch.controller, *launch.settings.values()):
+        trusted.append(name_of(given) if isinstance(given, type) else str(given))
+    if untrusted := [name for name in code_named_in(tables.read(saved)) if name not in trusted]:
+        raise InputError(
+            f"{saved.parent} needs {', '.join(untrusted)}, and a folder alone never imports code. "
+            "If you trust that code, name it as the run did, with --controller or --set, "
+            f"or give {saved} as the launch file."
+        )

@@ -1,5 +1,6 @@
 """The count of steps and trials, and one row of outcomes for each trial."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -105,6 +106,6 @@ def tally(measures: int, rows: int = MOST_ROWS) -> Tally:
 
 def columns(tally: Tally, measures: tuple[str, ...]) -> dict[str, Floats]:
     """Return the finished trials by column name. `last_trial` counts from 1."""
-    rows = tally.trial_rows[: -(-tally.trials() // tally.trials_per_row[0])].copy()
+    rows = tally.trial_rows[: math.ceil(tally.trials() / tally.trials_per_row[0])].copy()
     named = dict(zip(("trials", "steps", "reward", *measures), rows.T, strict=True))
     return {"last_trial": named["trials"].cumsum(), **named}

@@ -132,6 +132,7 @@ class RobotRig(Rig[BodyT, FlawsT], Generic[BodyT, FlawsT, DeviceT]):
     """Runs on every backend. Its body has `within(limits)`, and its world is a kind of `Flaws`."""
 
     world_settings: ClassVar[type[Flaws]] = Flaws
+    caution: ClassVar[str] = "Clear its way."  # The operator reads this before real motors move.
     # Puts a lease on a device's motion. A driver that has `stop_bytes` needs it.
     leased: Callable[[DeviceT, GuardedPort], DeviceT] | None = None
 

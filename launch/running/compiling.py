@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from numba.core import event
 
-NOTICE = "Compiling, for some seconds. Later runs of this rig and controller start at once."
+NOTICE = "Compiling, which takes some seconds the first time."
 
 
 @contextmanager

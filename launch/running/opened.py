@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from trundle.launch.config.config import Config
+from trundle.launch.running.compiling import announcing_compilation
 from trundle.launch.running.operator import Operator
 from trundle.launch.running.signals import guarded
 from trundle.launch.wiring.backends import Connection, connect
@@ -19,9 +20,13 @@ def opened(
     operator: Operator | None = None,
 ) -> Iterator[Connection]:
     """Connect, disarmed. The motors stop on the way out, and on any stop signal."""
-    with guarded(motors=config.launch.on_hardware) as (signals, cleanup):
+    say = (operator or Operator()).say
+    with (
+        guarded(motors=config.launch.on_hardware) as (signals, cleanup),
+        announcing_compilation(say),
+    ):
         connection = connect(config, streams(seed, learning=False), cleanup, clock)
         signals.halt = connection.robot.halt
         if config.launch.on_hardware:
-            connection.robot.on_request = (operator or Operator()).say
+            connection.robot.on_request = say
         yield connection

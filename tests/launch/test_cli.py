@@ -81,6 +81,19 @@ def test_no_report_is_written_or_named_if_none_is_wanted(trundle, seeds):
     assert not list(Path().glob("runs/*/*.html"))
 
 
+@pytest.mark.usefixtures("uncompiled")
+def test_a_resumed_run_imports_only_the_code_that_the_user_names(trundle, runs_of):
+    Path("stranger.py").write_text(OWN_PARTS)
+    named, briefly = ("--controller", "stranger:COUNTER"), ("--steps", 2, "--trials", 0)
+    folder = runs_of("train", "cartpole", *named, *briefly)[0]["run_dir"]
+    del sys.modules["stranger"]
+    refusal = trundle("train", "cartpole", "--resume", folder, *briefly)
+    assert (refusal.returncode, "needs stranger:COUNTER" in refusal.stderr) == (2, True)
+    assert "stranger" not in sys.modules
+    for trusting in (["cartpole", *named], [f"{folder}/launch.toml"]):
+        assert runs_of("train", *trusting, "--resume", folder, *briefly)[0]["steps"] == 4
+
+
 def test_no_trials_means_no_score(runs_of):
     assert runs_of("train", "pusher", "--steps", 10, "--trials", 0)[0]["score"] is None
 

@@ -33,6 +33,7 @@ class CartPoleRig(RobotRig[Body, Track, Cart]):
     checks = "trundle.launch.rigs.cartpole.checks:CHECKS"
     calibration = "trundle.launch.rigs.cartpole.calibration:PROCEDURE"
     conformance = "trundle.launch.rigs.cartpole.conformance"
+    caution = "Keep hands off the rail and the belt, and your face clear of the pole."
     task = TASK
     controllers = CONTROLLERS
     training = {"trials": 1000, "hold_trials": 1, "trial_steps": 10_000}

@@ -35,6 +35,7 @@ class PusherRig(RobotRig[Body, Room, Base]):
     calibration = "trundle.launch.rigs.pusher.calibration:PROCEDURE"
     conformance = "trundle.launch.rigs.pusher.conformance"
     leased = GuardedBase
+    caution = "Clear its way, and see that its cable is not wound."
     task = TASK
     controllers = CONTROLLERS
     training = {"steps": 2000, "trial_steps": 100}

@@ -12,14 +12,14 @@ def confirm(operator: Operator, notice: str) -> None:
 
 
 def notice_of(job: Job, where: str, steps_done: int) -> str:
-    limits = f"Limits: {job.config.limits.describe()}."
+    caution, limits = job.config.robot_rig.caution, f"Limits: {job.config.limits.describe()}."
     if job.by_hand:
         return (
-            f"The {where} will move at each key. Clear its way.\n{limits}\n"
+            f"The {where} will move at each key. {caution}\n{limits}\n"
             "Ctrl-C stops it, even within a move."
         )
     lines = [
-        f"The {where} is about to move. Clear its way, and see that its cable is not wound.",
+        f"The {where} is about to move. {caution}",
         limits,
         _length(job, steps_done),
     ]
