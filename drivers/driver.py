@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from trundle.robot.settings import Settings
@@ -20,6 +21,8 @@ class Driver(NamedTuple):
     stop_bytes: bytes = b""
     # The part of `world.delay_s` that the driver and its emulator have by themselves.
     lag_s: float = 0.0
+    # (body, settings, folder) to the main file of the firmware that it writes there, if it has any.
+    firmware: Callable[[Any, Any, Path], Path] | None = None
 
 
 def installed(rig: str) -> dict[str, EntryPoint]:

@@ -1,6 +1,7 @@
 """The pusher, Stumpy and the cart-pole on one Arduino firmware, and an emulator of it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from trundle.drivers.arduino.settings import (
     PusherSettings,
     StumpySettings,
 )
+from trundle.drivers.arduino.sketch import write_sketch
 from trundle.drivers.arduino.stumpy import ArduinoCrawler
 from trundle.drivers.arduino.wiring import CartPoleWiring, PusherWiring, StumpyWiring
 from trundle.drivers.driver import Driver
@@ -36,7 +38,10 @@ def _driver(
         return board
 
     period_s = SAMPLE_PERIOD_MS[rig] / 1000
-    return Driver(settings_type, device.connect, emulate, period_s, delay_s, lag_s=lag_s)
+    firmware = partial(write_sketch, rig.name.lower())
+    return Driver(
+        settings_type, device.connect, emulate, period_s, delay_s, lag_s=lag_s, firmware=firmware
+    )
 
 
 PUSHER = _driver(Rig.PUSHER, PusherSettings, ArduinoBase, PusherWiring, delay_s=0.5, lag_s=0.02)

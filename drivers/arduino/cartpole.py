@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from trundle.drivers.arduino.device import ArduinoDevice
-from trundle.drivers.arduino.link import Link
+from trundle.drivers.arduino.link import POLL_PERIOD_S, Link
 from trundle.drivers.arduino.protocol import OFF, SAMPLE_PERIOD_MS, STOP_MS, Rig
 from trundle.drivers.arduino.settings import CartPoleSettings
 from trundle.robot.cartpole import Body, Cart, State
@@ -54,7 +54,7 @@ class ArduinoCart(ArduinoDevice, Cart):
 
     def state(self) -> State:
         """Wait for a sample that has not been given before, so that none is learned twice."""
-        for _ in self.link.polls(math.inf):  # `listen` raises if none comes.
+        for _ in self.link.polls(math.inf, POLL_PERIOD_S):  # `listen` raises if none comes.
             self.link.listen()
             if self.link.now.time_s > self._given_s:
                 break

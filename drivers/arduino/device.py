@@ -1,7 +1,6 @@
 """What the three Arduino devices share."""
 
 import math
-from contextlib import ExitStack
 from typing import Any, Self
 
 from trundle.drivers.arduino.link import Link
@@ -19,12 +18,9 @@ class ArduinoDevice(Device):
     def connect(cls, port: Port, body: Any, clock: Clock, settings: Any) -> Self:
         """Open a session with the board on `port`, disarmed. A failure closes the port."""
         link = Link(port, clock, settings.info(body))
-        with ExitStack() as on_failure:
-            on_failure.callback(link.close)
+        with link.closed_on_failure():
             link.greet()
-            device = cls(link, body, settings)
-            on_failure.pop_all()
-        return device
+            return cls(link, body, settings)
 
     def enable(self) -> None:
         self.link.arm()
@@ -36,7 +32,7 @@ class ArduinoDevice(Device):
         self.link.close()
 
     def health(self) -> dict[str, float]:
-        return self.link.health()
+        return self.link.health(self.link.heard_s) | {"lost_samples": self.link.lost_samples}
 
     def _check_finite(self, *setpoints: float) -> None:
         """Stop at a bad setpoint, which a clamp would turn into full power."""

@@ -2,9 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
-from contextlib import suppress
-from statistics import linear_regression
+from itertools import islice
 from typing import NamedTuple
 
 from trundle.drivers.arduino import protocol
@@ -23,6 +21,7 @@ from trundle.drivers.arduino.protocol import (
     State,
 )
 from trundle.drivers.counters import wrapped
+from trundle.drivers.link import FramedLink, confirm_off
 from trundle.drivers.transport import Port
 from trundle.robot.clock import Clock
 from trundle.robot.errors import InputError, LinkLost, RobotFault
@@ -35,6 +34,8 @@ POLL_PERIOD_S = 0.002
 ABSENCE_S = 0.06  # Of the host: a command sent after this may come too late for the stop timer.
 MOMENTS = 16
 COMMANDS_TIMED = 64
+ROOMBA_OPCODES = frozenset([7, *range(128, 174)])  # It listens at the same baud rate.
+SESSIONS = [high << 8 | low for high in range(8, 128) for low in range(8, 128)]  # Free of them.
 
 
 class Moment(NamedTuple):
@@ -44,23 +45,20 @@ class Moment(NamedTuple):
     counts: tuple[int, int]
 
 
-class Link:
+class Link(FramedLink[bytes]):
     """Only the newest sample matters, since each one carries every event as a running count."""
 
     def __init__(self, port: Port, clock: Clock, expected: Info) -> None:
+        super().__init__(port, clock, FrameDecoder())
         self.newest = Sample()
         self._moments = deque([Moment(0.0, (0, 0))], MOMENTS)
         self.presses = 0
         self.sessions = 0
         self.armed = False
-        self._port = port
-        self._clock = clock
         self._expected = expected
-        self._decoder = FrameDecoder()
-        self._session = self._sequence = self._lost_samples = 0
+        self._session = self._sequence = self.lost_samples = 0
         self._sent: deque[tuple[int, float]] = deque(maxlen=COMMANDS_TIMED)  # Not yet applied.
-        self._sent_s = self._heard_s = clock.now_s()
-        self._round_trip_s = 0.0
+        self._sent_s = self.heard_s = clock.now_s()
         self._rebooted = False
         self._at_rest = True
 
@@ -71,16 +69,14 @@ class Link:
     def greet(self) -> None:
         """Check who is there, and open a session with the outputs off."""
         self._port.set_baud(protocol.BAUD)
-        self._session = round(self._clock.now_s() * US_PER_S) % (U16 - 1) + 1
+        self._session = SESSIONS[round(self._clock.now_s() * US_PER_S) % len(SESSIONS)]
         self.armed = answered = False
-        hello_s, received_bytes = -math.inf, 0
-        for _ in self.polls(SEARCH_S):
+        hello_s, self.received_bytes = -math.inf, 0
+        for _ in self.polls(SEARCH_S, POLL_PERIOD_S):
             if not answered and self._clock.now_s() - hello_s >= HELLO_PERIOD_S:
-                self._send(Kind.HELLO)
+                self._hello()
                 hello_s = self._sent_s
-            data = self._port.read()
-            received_bytes += len(data)
-            for payload in self._decoder.feed(data):
+            for payload in self.receive():
                 answered |= self._is_answer(payload)
                 if answered and (sample := self._decode(payload)):
                     if sample.session == self._session:
@@ -88,8 +84,8 @@ class Link:
                         return
                     answered = False
         found = "nothing"
-        if received_bytes:
-            found = f"{received_bytes:,} bytes with no answer among them"
+        if self.received_bytes:
+            found = f"{self.received_bytes:,} bytes with no answer among them"
         error = LinkLost if self.sessions else InputError
         raise error(
             f"expected Trundle's firmware to answer at {protocol.BAUD} baud, but found {found} "
@@ -114,12 +110,10 @@ class Link:
 
     def disarm(self) -> None:
         self.armed = False
-        with suppress(LinkLost):  # What matters most then is that the motors may still be on.
-            if self._switch(Kind.DISARM, State.DISARMED):
-                return
-        raise RobotFault(
-            "the board did not confirm that its motors are off. It should have stopped them by "
-            "itself, but cut their power before you touch the robot."
+        confirm_off(
+            lambda: self._switch(Kind.DISARM, State.DISARMED),
+            "Its board should have stopped them by itself, but cut their power before you "
+            "touch it.",
         )
 
     def drive(self, outputs: tuple[int, int], at_rest: bool) -> None:
@@ -140,7 +134,7 @@ class Link:
                 "the board rebooted, so its motors are off. Motors that share its supply can cause "
                 "that: give them their own, and check the battery and the ground wire."
             )
-        if self._clock.now_s() - self._heard_s > SILENCE_S:
+        if self._clock.now_s() - self.heard_s > SILENCE_S:
             raise LinkLost(
                 f"the board has sent nothing valid for {SILENCE_S:g} s. Check its cable and power."
             )
@@ -153,38 +147,42 @@ class Link:
 
     def counts_per_s(self, encoder: int, samples: int) -> float:
         """Return the slope of a line through an encoder's latest counts, by the board's clock."""
-        moments = list(self._moments)[-samples:]
-        times_s = [moment.time_s for moment in moments]
-        if times_s[0] == times_s[-1]:
-            return 0.0
-        return linear_regression(times_s, [moment.counts[encoder] for moment in moments]).slope
+        now_s, now_counts = self.now
+        points = sum_s = sum_s2 = sum_counts = sum_product = 0.0
+        # By least squares. `statistics.linear_regression` would take a tenth of a tick's work.
+        for time_s, counts in islice(reversed(self._moments), samples):
+            since_s, counted = time_s - now_s, counts[encoder] - now_counts[encoder]
+            points += 1
+            sum_s += since_s
+            sum_s2 += since_s * since_s
+            sum_counts += counted
+            sum_product += since_s * counted
+        spread = points * sum_s2 - sum_s * sum_s
+        return (points * sum_product - sum_s * sum_counts) / spread if spread else 0.0
 
-    def polls(self, duration_s: float, period_s: float = POLL_PERIOD_S) -> Iterator[None]:
-        """Pause after each turn of a loop, until `duration_s` has passed."""
-        deadline_s = self._clock.now_s() + duration_s
-        while self._clock.now_s() < deadline_s:
-            yield
-            self._clock.sleep(period_s)
+    def end_session(self) -> None:
+        self.armed = False  # The board stops by itself.
 
-    def health(self) -> dict[str, float]:
-        return {
-            "frames": self._decoder.frames,
-            "bad_frames": self._decoder.bad_frames,
-            "lost_samples": self._lost_samples,
-            "round_trip_s": self._round_trip_s,
-            "link_age_s": self._clock.now_s() - self._heard_s,
-        }
-
-    def close(self) -> None:
-        self.armed = False
-        self._port.close()
+    def _hello(self) -> None:
+        """Skip any frame that a Roomba would obey, for its port is easily given by mistake."""
+        while True:
+            hello = Command(Kind.HELLO, self._next_sequence(), self._session)
+            if ROOMBA_OPCODES.isdisjoint(frame(protocol.encode_command(hello))):
+                self._write(hello)
+                return
 
     def _send(self, kind: Kind, outputs: tuple[int, int] = OFF) -> None:
+        seen_us = self.newest.time_us
+        self._write(Command(kind, self._next_sequence(), self._session, seen_us, outputs))
+
+    def _next_sequence(self) -> int:
         self._sequence = (self._sequence + 1) % U16
-        command = Command(kind, self._sequence, self._session, self.newest.time_us, outputs)
+        return self._sequence
+
+    def _write(self, command: Command) -> None:
         self._port.write(frame(protocol.encode_command(command)))
         self._sent_s = self._clock.now_s()
-        self._sent.append((self._sequence, self._sent_s))
+        self._sent.append((command.sequence, self._sent_s))
 
     def _switch(self, kind: Kind, state: State) -> bool:
         """Repeat a command until a sample shows that it was obeyed. Return whether one did."""
@@ -192,7 +190,7 @@ class Link:
         before = self._sequence
         for _ in self.polls(SILENCE_S, period_s=0):
             self._send(kind)
-            for _ in self.polls(REPEAT_S):
+            for _ in self.polls(REPEAT_S, POLL_PERIOD_S):
                 self._read()
                 obeyed = 0 < (self.newest.applied - before) % U16 <= (self._sequence - before) % U16
                 if obeyed and self.newest.state == state:
@@ -214,7 +212,7 @@ class Link:
         return session == self._session
 
     def _begin_session(self, first: Sample) -> None:
-        self.newest, self._heard_s, self._rebooted = first, self._clock.now_s(), False
+        self.newest, self.heard_s, self._rebooted = first, self._clock.now_s(), False
         self.sessions += 1
 
     def _decode(self, payload: bytes) -> Sample | None:
@@ -222,11 +220,11 @@ class Link:
         return sample if sample and len(sample.pings) == self._expected.sonars else None
 
     def _read(self) -> None:
-        for sample in filter(None, map(self._decode, self._decoder.feed(self._port.read()))):
+        for sample in filter(None, map(self._decode, self.receive())):
             self._rebooted |= sample.session != self._session
             if not self._rebooted:
                 self._add(self.newest, sample)
-            self.newest, self._heard_s = sample, self._clock.now_s()
+            self.newest, self.heard_s = sample, self._clock.now_s()
 
     def _add(self, old: Sample, new: Sample) -> None:
         time_s, (first, second) = self.now
@@ -235,6 +233,6 @@ class Link:
         time_s += (new.time_us - old.time_us) % U32 / US_PER_S
         self._moments.append(Moment(time_s, (first, second)))
         self.presses += (new.presses - old.presses) % U8
-        self._lost_samples += (new.sequence - old.sequence - 1) % U8
+        self.lost_samples += (new.sequence - old.sequence - 1) % U8
         while self._sent and wrapped(new.applied - self._sent[0][0], U16) >= 0:
-            self._round_trip_s = self._clock.now_s() - self._sent.popleft()[1]
+            self.round_trip_s = self._clock.now_s() - self._sent.popleft()[1]

@@ -9,6 +9,7 @@ from trundle.drivers.arduino.protocol import (
     Rig,
 )
 from trundle.drivers.arduino.settings import StumpySettings
+from trundle.robot.controls import saturated
 from trundle.robot.errors import InputError
 from trundle.robot.stumpy import Angles, Body, Crawler, Pose, Sample
 
@@ -40,10 +41,8 @@ class ArduinoCrawler(ArduinoDevice, Crawler):
         self._check_finite(*angles)
         if self.link.armed:
             lowest, highest = self._ends
-            before, self._angles = (
-                self._angles,
-                Angles(*map(max, lowest, map(min, angles, highest))),
-            )
+            before = self._angles
+            self._angles = Angles(*map(saturated, angles, lowest, highest))
             self.link.drive(self._settings.pulses_us(self._angles), at_rest=self._angles == before)
 
     def sample(self) -> Sample:

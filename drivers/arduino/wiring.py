@@ -42,9 +42,9 @@ class PusherWiring(Wiring):
         ]
 
     def ping(self, board: Board, sonar: int) -> None:
-        echoes = self._base.echoes()
-        board.echoes_us[sonar] = echoes.ranges_m[sonar] * ECHO_US_PER_M
-        board.set_switches(echoes.bumper)
+        range_m, bumper = self._base.echo(sonar)
+        board.echoes_us[sonar] = range_m * ECHO_US_PER_M
+        board.set_switches(bumper)
 
     def _speed_m_per_s(self, wheel: int, duty: float) -> float:
         settings = self._settings

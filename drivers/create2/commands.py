@@ -8,6 +8,7 @@ import struct
 from enum import IntEnum
 
 from trundle.drivers.create2.sensors import STREAMED
+from trundle.robot.controls import clamped
 
 BAUD = 115200
 TOP_MM_PER_S = 500
@@ -61,7 +62,7 @@ def wheel_speed(mm_per_s: float) -> int:
     After one lost byte, 135 mm/s would start the robot cleaning. Stepping down past such speeds
     costs at most 10 mm/s, and the robot's own steps are coarser than that.
     """
-    speed = round(max(-TOP_MM_PER_S, min(TOP_MM_PER_S, mm_per_s)))
+    speed = round(clamped(mm_per_s, TOP_MM_PER_S))
     while speed & 0xFF in _MEDDLING:
         speed += 1 if speed < 0 else -1
     return speed

@@ -3,16 +3,15 @@
 The robot acknowledges no command. But its frames repeat the mode and the speeds that it last heard.
 """
 
-from contextlib import suppress
-
 from trundle.drivers.create2 import commands, sensors
 from trundle.drivers.create2.link import SILENCE_S, Link
 from trundle.drivers.create2.sensors import MM_PER_M, TRACK_M, Mode, Packets
 from trundle.drivers.create2.settings import Create2Settings
 from trundle.drivers.create2.telemetry import Telemetry
+from trundle.drivers.link import confirm_off
 from trundle.drivers.transport import Port
 from trundle.robot.clock import Clock
-from trundle.robot.errors import InputError, LinkLost, RobotFault, clean_up
+from trundle.robot.errors import InputError, LinkLost, RobotFault
 from trundle.robot.pusher import Base, Body, Echoes, Odometry
 
 ABSENCE_S = 0.25  # Of the host. What has piled up since then is too old to act on.
@@ -63,25 +62,17 @@ class Create2Base(Base):
 
     def disable(self) -> None:
         self._enabled = False
-        with suppress(LinkLost):  # What matters most then is that the wheels may still turn.
-            if self._switch_to(Mode.PASSIVE, commands.START):
-                return
-        raise RobotFault(
-            "the robot did not confirm that its motors are off, and it has no watchdog. "
-            "Lift it up, which stops its wheels."
+        confirm_off(
+            lambda: self._switch_to(Mode.PASSIVE, commands.START),
+            "It has no watchdog. Lift it up, which stops its wheels.",
         )
 
     def close(self) -> None:
         self._link.close()
 
     def health(self) -> dict[str, float]:
-        return {
-            "frames": self._link.decoder.frames,
-            "bad_frames": self._link.decoder.bad_frames,
-            "round_trip_s": self._link.round_trip_s,
-            "battery_v": self._telemetry.battery_v,
-            "link_age_s": self._clock.now_s() - self._telemetry.newest_s,
-        }
+        telemetry = self._telemetry
+        return self._link.health(telemetry.newest_s) | {"battery_v": telemetry.battery_v}
 
     @property
     def _in_doubt(self) -> bool:
@@ -103,7 +94,7 @@ class Create2Base(Base):
         frames = self._link.receive()
         absent = self._clock.now_s() - self._read_s > ABSENCE_S
         fresh = self._link.await_frames() if absent else []
-        self._add(frames := frames + fresh)
+        frames = self._add(frames + fresh)
         if (absent and not fresh) or self._read_s - self._telemetry.newest_s > SILENCE_S:
             raise LinkLost(
                 f"the robot has sent nothing valid for {SILENCE_S:g} s. It may have restarted or "
@@ -144,16 +135,13 @@ def connect(port: Port, body: Body, clock: Clock, settings: Create2Settings) -> 
     """Open a session in Passive mode. The base then owns `port`."""
     _check_body(body)
     link = Link(port, clock)
-    try:
+    with link.closed_on_failure():
         first = link.open()
         if first[sensors.MODE] not in (Mode.PASSIVE, Mode.PASSIVE + 1):
             raise RobotFault(
                 f"expected the robot in Passive mode (1), but it reports {first[sensors.MODE]}. "
                 "Take its battery out and in again."
             )
-    except BaseException as error:
-        clean_up(link.close, after=error)
-        raise
     return Create2Base(link, clock, Telemetry(body, settings, first, clock.now_s()))
 
 

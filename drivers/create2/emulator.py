@@ -1,7 +1,5 @@
 """A Create 2's firmware as its specification describes it, in front of any simulated base."""
 
-import math
-
 import numpy as np
 
 from trundle.drivers.counters import wrapped
@@ -11,7 +9,6 @@ from trundle.drivers.create2.lights import TYPICAL_SIGNAL, signal_from
 from trundle.drivers.create2.motors import Motors
 from trundle.drivers.create2.sensors import FRAME_PERIOD_S, MM_PER_M, TRACK_M, Mode, Packets
 from trundle.drivers.create2.settings import Create2Settings
-from trundle.drivers.emulation import Burst
 from trundle.drivers.emulation.ticking import Ticking
 from trundle.robot.pusher import Base, Body
 
@@ -34,7 +31,7 @@ class Create2Emulator(Ticking):
     baud = BAUD
 
     def __init__(self, device: Base, settings: Create2Settings) -> None:
-        super().__init__(FRAME_PERIOD_S)
+        super().__init__(device, FRAME_PERIOD_S)
         self.faults = settings.emulator.faults()
         self.battery_v = 15.5
         self.cliff = self.lifted = self.docked = self.caster_dirty = False
@@ -42,9 +39,7 @@ class Create2Emulator(Ticking):
         self.motors = Motors(device)
 
         self.mode = Mode.OFF
-        self.motors_switched_s = -math.inf
 
-        self._device = device
         self._mode_offset = int(settings.emulator.mode_one_too_high)
         self._decoder = CommandDecoder()
         self._commanded_s = 0.0
@@ -63,7 +58,9 @@ class Create2Emulator(Ticking):
         self._send(BANNER)
 
     def receive(self, data: bytes) -> None:
-        for opcode, arguments in () if self.asleep else self._decoder.feed(data):
+        if self.asleep:
+            return
+        for opcode, arguments in self._decoder.feed(data):
             self._commanded_s = self._now_s
             if self.mode != Mode.OFF or opcode in (Opcode.START, Opcode.RESET):
                 self._obey(opcode, arguments)
@@ -79,22 +76,26 @@ class Create2Emulator(Ticking):
                 self.motors.request(*reversed(SPEEDS.unpack(data)))
             case Opcode.DRIVE if self.motors_enabled:
                 self.motors.request(*_on_arc(*SPEEDS.unpack(data)))
-            case Opcode.SENSORS | Opcode.QUERY_LIST:
-                packets, values = data[opcode == Opcode.QUERY_LIST :], self._sense()
-                self._send(b"".join(sensors.encode_packet(packet, values) for packet in packets))
+            case Opcode.SENSORS:
+                self._report(data)
+            case Opcode.QUERY_LIST:
+                self._report(data[1:])
             case Opcode.STREAM:
                 self._stream, self._streaming = data[1:], True
             case Opcode.PAUSE_RESUME:
                 self._streaming = bool(data[0])
+
+    def _report(self, packets: bytes) -> None:
+        values = self._sense()
+        self._send(b"".join(sensors.encode_packet(packet, values) for packet in packets))
 
     def _enter(self, mode: Mode) -> None:
         was_enabled, self.mode = self.motors_enabled, mode
         if mode == Mode.OFF:
             self._stream = b""
         if self.motors_enabled != was_enabled:
-            self.motors_switched_s = self._now_s
             self.motors.request(0, 0)
-            (self._device.enable if self.motors_enabled else self._device.disable)()
+            self._power(self.motors_enabled)
 
     def _tick(self) -> None:
         advancing = sum(wheel.requested_mm_per_s for wheel in self.motors.wheels) > 0
@@ -131,19 +132,11 @@ class Create2Emulator(Ticking):
                 values[packet] = wrapped(value, sensors.COUNTER_UNITS)
         return values
 
-    def _send(self, data: bytes) -> None:
-        if data:
-            self._outbox.append(Burst(self._now_s, data))
-
 
 def emulate(
     device: Base, body: Body, settings: Create2Settings, rng: np.random.Generator
 ) -> Create2Emulator:
     """Put a Create 2's firmware in front of `device`, which stays the caller's to close."""
-    if device.period_s != FRAME_PERIOD_S:
-        raise ValueError(
-            f"the device steps by {device.period_s:g} s. Build it with period_s={FRAME_PERIOD_S}."
-        )
     return Create2Emulator(device, settings)
 
 

@@ -1,9 +1,8 @@
 """Commands out and frames in, and the sequences that open and end a session."""
 
-from contextlib import suppress
-
 from trundle.drivers.create2 import commands
 from trundle.drivers.create2.sensors import STREAMED, FrameDecoder, Packets
+from trundle.drivers.link import FramedLink
 from trundle.drivers.transport import Port
 from trundle.robot.clock import Clock
 from trundle.robot.errors import LinkLost
@@ -12,17 +11,11 @@ SETTLE_S = 0.03  # The robot needs 20 ms after a change of mode.
 POLL_PERIOD_S = 0.005
 SILENCE_S = 0.5
 OPEN_TRIES = 8
-BACKLOG_BYTES = 1024  # A read this long may have more behind it.
-MOST_READS = 64  # More than any operating system holds back, but an end to a flood.
 
 
-class Link:
+class Link(FramedLink[Packets]):
     def __init__(self, port: Port, clock: Clock) -> None:
-        self._port = port
-        self._clock = clock
-        self._received_bytes = 0
-        self.decoder = FrameDecoder()
-        self.round_trip_s = 0.0  # From asking for the stream to its first frame.
+        super().__init__(port, clock, FrameDecoder())
 
     def open(self) -> Packets:
         """Stop the robot, whatever state it was left in. Return a frame that it sent in Passive."""
@@ -39,10 +32,10 @@ class Link:
                 self.round_trip_s = self._clock.now_s() - asked_s
                 self.decoder.bad_frames = 0
                 return frames[-1]
-        if self._received_bytes:
+        if self.received_bytes:
             raise LinkLost(
                 f"expected a Create 2's sensor frames at {commands.BAUD} baud, but found "
-                f"{self._received_bytes} bytes of something else. Check the port. If it is the "
+                f"{self.received_bytes} bytes of something else. Check the port. If it is the "
                 "robot's, take its battery out and in again to restore its baud rate."
             )
         raise LinkLost(
@@ -63,34 +56,17 @@ class Link:
         self._port.discard_unsent()
         self.send(commands.STOP_BYTES)
 
-    def receive(self) -> list[Packets]:
-        """Return the frames that have arrived, oldest first."""
-        frames = []
-        for _ in range(MOST_READS):
-            chunk = self._port.read()
-            self._received_bytes += len(chunk)
-            frames += self.decoder.feed(chunk)
-            if len(chunk) < BACKLOG_BYTES:
-                break
-        return frames
-
     def await_frames(self) -> list[Packets]:
         """Return the next frames, or none after a silence."""
-        deadline_s = self._clock.now_s() + SILENCE_S
-        while self._clock.now_s() < deadline_s:
-            self._clock.sleep(POLL_PERIOD_S)
+        for _ in self.polls(SILENCE_S, POLL_PERIOD_S):
             if frames := self.receive():
                 return frames
         return []
 
-    def close(self) -> None:
+    def end_session(self) -> None:
         """Leave the robot off. In Safe mode it would neither sleep nor charge."""
-        try:
-            with suppress(LinkLost):
-                self.stop()
-                self.send_settled(commands.PAUSE_STREAM, commands.START, commands.STOP)
-        finally:
-            self._port.close()
+        self.stop()
+        self.send_settled(commands.PAUSE_STREAM, commands.START, commands.STOP)
 
     def _falls_quiet(self) -> bool:
         """Wait for the end of an earlier program's stream, whose frames show an earlier mode."""

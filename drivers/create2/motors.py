@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from trundle.drivers.create2.commands import TOP_MM_PER_S
 from trundle.drivers.create2.sensors import FRAME_PERIOD_S, M_PER_COUNT, MM_PER_M, TRACK_M
+from trundle.robot.controls import clamped
 from trundle.robot.pusher import Base
 
 SPEED_STEP_MM_PER_S = 28.5
@@ -21,7 +22,7 @@ class Wheel:
     strained_s: float = 0.0
 
     def ramp(self) -> float:
-        wanted_mm_per_s = max(-TOP_MM_PER_S, min(TOP_MM_PER_S, self.requested_mm_per_s))
+        wanted_mm_per_s = clamped(self.requested_mm_per_s, TOP_MM_PER_S)
         wanted = round(wanted_mm_per_s / SPEED_STEP_MM_PER_S) * SPEED_STEP_MM_PER_S / MM_PER_M
         most = RAMP_M_PER_S2 * FRAME_PERIOD_S
         self.speed_m_per_s = min(max(wanted, self.speed_m_per_s - most), self.speed_m_per_s + most)

@@ -49,9 +49,10 @@ class Mode(IntEnum):
 
 def encode_packet(packet: int, values: Packets) -> bytes:
     """Return the bare data of a packet or a group. A value that is not given is zero."""
-    first, last = _GROUPS.get(packet, (packet, packet))
-    members = [member for member in range(first, last + 1) if member in _CODES]
-    return b"".join(struct.pack(">" + _CODES[each], values.get(each, 0)) for each in members)
+    if packet in _GROUPS:
+        first, last = _GROUPS[packet]
+        return b"".join(encode_packet(member, values) for member in range(first, last + 1))
+    return struct.pack(">" + _CODES[packet], values.get(packet, 0)) if packet in _CODES else b""
 
 
 def encode_frame(packets: Sequence[int], values: Packets) -> bytes:

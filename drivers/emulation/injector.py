@@ -20,10 +20,9 @@ class Unsupported(InputError):
 class Injector:
     """Spoils the line, the firmware and the simulated `device` behind it, until `clear`."""
 
-    def __init__(self, emulator: Emulator, device: Device, sonars: int = 0) -> None:
+    def __init__(self, emulator: Emulator, device: Device) -> None:
         self._emulator = emulator
         self._device = device
-        self._sonars = sonars
         self._at_first = replace(emulator.faults)
 
     def drop(self, share: float = 1.0) -> None:
@@ -56,10 +55,11 @@ class Injector:
     def dead_sonar(self, number: int) -> None:
         """Make one sonar stop reporting. 0 is the leftmost."""
         dead = self._feature("dead_sonars")
-        if not self._sonars:
+        if not isinstance(self._device, Base):
             raise Unsupported("this robot has no sonars. Choose another fault.")
-        if number not in range(self._sonars):
-            raise InputError(f"there is no sonar {number}. Give 0 to {self._sonars - 1}.")
+        sonars = len(self._device.echoes().ranges_m)
+        if number not in range(sonars):
+            raise InputError(f"there is no sonar {number}. Give 0 to {sonars - 1}.")
         dead.add(int(number))
 
     def clear(self) -> None:

@@ -5,9 +5,9 @@ SIP shows it, and CONFIG, which always draws a reply, serves to show that the ro
 """
 
 import math
-from contextlib import suppress
 
-from trundle.drivers.pioneer.link import REPLY_TIMEOUT_S, TRIES, Link
+from trundle.drivers.link import confirm_off
+from trundle.drivers.pioneer.link import POLL_PERIOD_S, REPLY_TIMEOUT_S, TRIES, Link
 from trundle.drivers.pioneer.models import Model
 from trundle.drivers.pioneer.protocol import (
     MM_PER_M,
@@ -43,7 +43,6 @@ class PioneerBase(Base):
         self._motors_flag_works = not model.p2os  # On P2OS, not until it has followed an ENABLE.
         self._heard_s = clock.now_s()  # The robot has answered something sent since then.
         self._pings_s: list[float] = []  # When each unanswered one was sent.
-        self._round_trip_s = 0.0
 
     def drive(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
         self._recover_from_absence()
@@ -78,12 +77,9 @@ class PioneerBase(Base):
 
     def disable(self) -> None:
         self._enabled = False
-        with suppress(LinkLost):  # What matters most then is that the motors may still be on.
-            if self._switch_motors(on=False):
-                return
-        raise RobotFault(
-            "the robot did not confirm that its motors are off. "
-            "Press its stop button or switch it off before you touch it."
+        confirm_off(
+            lambda: self._switch_motors(on=False),
+            "Press its stop button or switch it off before you touch it.",
         )
 
     def ping(self) -> None:
@@ -94,13 +90,8 @@ class PioneerBase(Base):
         self._link.close()
 
     def health(self) -> dict[str, float]:
-        return {
-            "frames": self._link.decoder.frames,
-            "bad_frames": self._link.decoder.bad_frames,
-            "round_trip_s": self._round_trip_s,  # Until the answer was read, up to a tick late.
-            "battery_v": self._telemetry.battery_v,
-            "link_age_s": self._clock.now_s() - self._telemetry.newest_s,
-        }
+        telemetry = self._telemetry
+        return self._link.health(telemetry.newest_s) | {"battery_v": telemetry.battery_v}
 
     def _send_speeds(self, speed_m_per_s: float, turn_rad_per_s: float) -> None:
         try:
@@ -115,7 +106,7 @@ class PioneerBase(Base):
         """Take in everything that has arrived."""
         payloads = self._link.receive()
         if self._pings_s and any(map(decode_config, payloads)):
-            self._round_trip_s = self._clock.now_s() - self._pings_s[-1]
+            self._link.round_trip_s = self._clock.now_s() - self._pings_s[-1]
             self._heard_s, self._pings_s = self._pings_s[0], []
         sips = [sip for sip in map(decode_sip, payloads) if sip]
         self._telemetry.add(sips, self._clock.now_s())
@@ -154,7 +145,7 @@ class PioneerBase(Base):
     def _await_answer(self) -> None:
         self._pings_s = []
         self._ping()
-        for _ in self._link.polls(math.inf):  # `_ping` raises when its tries run out.
+        for _ in self._link.polls(math.inf, POLL_PERIOD_S):  # `_ping` raises in the end.
             self._listen()
             if not self._pings_s:
                 return
@@ -176,7 +167,7 @@ class PioneerBase(Base):
             self._link.stop()
             self._link.send(Command.ENABLE, on)
             self._read()  # These SIPs are from before the command.
-            for _ in self._link.polls(SIP_PERIOD_S):
+            for _ in self._link.polls(SIP_PERIOD_S, POLL_PERIOD_S):
                 if (sips := self._read()) and _motors_on(sips[-1]) == on:
                     self._motors_flag_works |= was_on != on
                     if self._motors_flag_works:

@@ -1,12 +1,10 @@
 """A Pioneer's firmware as its manuals describe it, in front of any simulated base."""
 
-import math
 from enum import IntEnum
 
 import numpy as np
 
 from trundle.drivers.counters import wrapped
-from trundle.drivers.emulation import Burst
 from trundle.drivers.emulation.ticking import Ticking
 from trundle.drivers.pioneer import protocol
 from trundle.drivers.pioneer.framing import FrameDecoder, frame
@@ -42,7 +40,7 @@ class PioneerEmulator(Ticking):
     """An `Emulator`. Tests may read any public attribute, and set those in the first group."""
 
     def __init__(self, device: Base, settings: PioneerSettings) -> None:
-        super().__init__(EMULATOR_PERIOD_S)
+        super().__init__(device, EMULATOR_PERIOD_S)
         self.model = MODELS[settings.emulator.model]
         self.baud = settings.baud or BAUD_RATES[0]
         self.faults = settings.emulator.faults()
@@ -55,9 +53,7 @@ class PioneerEmulator(Ticking):
         self.session = Session.AWAITING_SYNC0
         self.motors = Motors(device, self.model.turn_rad_per_m)
         self.motors_enabled = False
-        self.motors_switched_s = -math.inf  # On the port's clock.
 
-        self._device = device
         self._has_bumpers = settings.emulator.bumpers
         self._decoder = FrameDecoder()
         self._fed_s = 0.0
@@ -82,9 +78,9 @@ class PioneerEmulator(Ticking):
             return
         self.session = Session(number + 1)
         if number == Command.SYNC2:
-            self._send(protocol.encode_identity(NAME, self.model.name))
+            self._reply(protocol.encode_identity(NAME, self.model.name))
         else:
-            self._send(protocol.encode_command(Command(number)))
+            self._reply(protocol.encode_command(Command(number)))
 
     def _obey(self, number: int, argument: int) -> None:
         match number:
@@ -114,8 +110,8 @@ class PioneerEmulator(Ticking):
 
     def _switch_motors(self, on: bool) -> None:
         if on != self.motors_enabled:
-            self.motors_enabled, self.motors_switched_s = on, self._now_s
-            (self._device.enable if on else self._device.disable)()
+            self.motors_enabled = on
+            self._power(on)
 
     def _tick(self) -> None:
         if self.stop_button:
@@ -128,14 +124,14 @@ class PioneerEmulator(Ticking):
             if self._ticks % TICKS_PER_SONAR == 0 and (self._sonars_on or self._has_bumpers):
                 self._sense(sonar=self._ticks // TICKS_PER_SONAR % SONARS)
             if self._ticks % TICKS_PER_SIP == 0:
-                self._send(protocol.encode_sip(self._sip()))
+                self._reply(protocol.encode_sip(self._sip()))
                 self._ranges = []
 
     def _sense(self, sonar: int) -> None:
-        echoes = self._device.echoes()
-        self._touching = self._has_bumpers and echoes.bumper
+        range_m, bumper = self._device.echo(sonar)
+        self._touching = self._has_bumpers and bumper
         if self._sonars_on and sonar not in self.dead_sonars:
-            range_m = min(echoes.ranges_m[sonar], NO_ECHO_M)
+            range_m = min(range_m, NO_ECHO_M)
             self._ranges.append((sonar, round(range_m / self.model.range_unit_m)))
 
     def _sip(self) -> Sip:
@@ -170,20 +166,16 @@ class PioneerEmulator(Ticking):
 
     def _send_config(self) -> None:
         segments = None if self.model.p2os else protocol.BUMPER_SEGMENTS * self._has_bumpers
-        self._send(protocol.encode_config(NAME, self.model.name, Config(segments)))
+        self._reply(protocol.encode_config(NAME, self.model.name, Config(segments)))
 
-    def _send(self, payload: bytes) -> None:
-        self._outbox.append(Burst(self._now_s, frame(payload)))
+    def _reply(self, payload: bytes) -> None:
+        self._send(frame(payload))
 
 
 def emulate(
     device: Base, body: Body, settings: PioneerSettings, rng: np.random.Generator
 ) -> PioneerEmulator:
     """Put a Pioneer's firmware in front of `device`, which stays the caller's to close."""
-    if device.period_s != EMULATOR_PERIOD_S:
-        raise ValueError(
-            f"the device steps by {device.period_s:g} s. Build it with period_s=EMULATOR_PERIOD_S."
-        )
     return PioneerEmulator(device, settings)
 
 

@@ -1,10 +1,9 @@
 """From an open port to a robot that is found, checked and set up, with its motors off."""
 
 from collections import deque
-from contextlib import ExitStack
 
 from trundle.drivers.pioneer.driver import PioneerBase
-from trundle.drivers.pioneer.link import TRIES, Link
+from trundle.drivers.pioneer.link import POLL_PERIOD_S, TRIES, Link
 from trundle.drivers.pioneer.models import MODELS, SONAR_ANGLES_DEG, Model
 from trundle.drivers.pioneer.protocol import (
     ALL_BUMPERS,
@@ -34,8 +33,7 @@ _USE_SONAR = "train and run with --set robot.bump=sonar"
 def connect(port: Port, body: Body, clock: Clock, settings: PioneerSettings) -> Base:
     """Open a session with the Pioneer on `port`. The base owns the port; a failure closes it."""
     link = Link(port, clock)
-    with ExitStack() as on_failure:
-        on_failure.callback(link.close)
+    with link.closed_on_failure():
         model = _model(_find_robot(link, clock, (settings.baud,) if settings.baud else BAUD_RATES))
         _check_sonars(body)
         sip = link.ask(Command.OPEN, decode_sip, TRIES)
@@ -50,7 +48,6 @@ def connect(port: Port, body: Body, clock: Clock, settings: PioneerSettings) -> 
         _set_up(link, body)
         base = PioneerBase(link, clock, model, sip)
         base.disable()  # A robot opens with its motors off, but the vendor's simulator does not.
-        on_failure.pop_all()
     return base
 
 
@@ -76,7 +73,7 @@ def _synchronise(link: Link) -> str | None:
     # To a session left open, SYNC0 is a PULSE, which revives its last motion. So end any such
     # session first, and go on only if its SIPs have ceased.
     link.end_session()
-    if [payload for _ in link.polls(QUIET_S) for payload in link.receive()]:
+    if [payload for _ in link.polls(QUIET_S, POLL_PERIOD_S) for payload in link.receive()]:
         return None
     if _echoed(link, Command.SYNC0) and _echoed(link, Command.SYNC1):
         return link.ask(Command.SYNC2, decode_subclass, tries=1)

@@ -1,15 +1,14 @@
 """Commands out and payloads in, over a port, at a pace that the robot can follow."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from typing import TypeVar
 
+from trundle.drivers.link import FramedLink
 from trundle.drivers.pioneer.framing import FrameDecoder, frame
 from trundle.drivers.pioneer.protocol import Command, encode_command
 from trundle.drivers.pioneer.settings import BAUD_RATES
 from trundle.drivers.transport import Port, wire_time_s
 from trundle.robot.clock import Clock
-from trundle.robot.errors import LinkLost
 
 COMMAND_GAP_S = 0.004  # The robot may lose a command that follows another more closely.
 POLL_PERIOD_S = 0.01
@@ -19,12 +18,12 @@ TRIES = 7  # With 3% of frames lost each way, all of them fail once in 400 milli
 T = TypeVar("T")
 
 
-class Link:
+class Link(FramedLink[bytes]):
+    decoder: FrameDecoder
+
     def __init__(self, port: Port, clock: Clock) -> None:
-        self._port = port
-        self._clock = clock
+        super().__init__(port, clock, FrameDecoder())
         self.baud = BAUD_RATES[0]
-        self.decoder = FrameDecoder()
         self.sent_s = self.read_s = self._free_s = clock.now_s()
 
     def set_baud(self, baud: int) -> None:
@@ -46,23 +45,15 @@ class Link:
         self.send(Command.STOP)
 
     def receive(self) -> list[bytes]:
-        """Return the payloads that have arrived, oldest first."""
-        payloads = self.decoder.feed(self._port.read())
+        payloads = super().receive()
         self.read_s = self._clock.now_s()
         return payloads
-
-    def polls(self, duration_s: float) -> Iterator[None]:
-        """Pause briefly before each turn of a loop, until `duration_s` has passed."""
-        deadline_s = self._clock.now_s() + duration_s
-        while self._clock.now_s() < deadline_s:
-            self._clock.sleep(POLL_PERIOD_S)
-            yield
 
     def ask(self, command: Command, decode: Callable[[bytes], T | None], tries: int) -> T | None:
         """Send `command` until a reply decodes. Other packets are dropped."""
         for _ in range(tries):
             self.send(command)
-            for _ in self.polls(REPLY_TIMEOUT_S):
+            for _ in self.polls(REPLY_TIMEOUT_S, POLL_PERIOD_S):
                 for payload in self.receive():
                     if (reply := decode(payload)) is not None:
                         return reply
@@ -73,13 +64,6 @@ class Link:
         self.stop()
         self.send(Command.CLOSE)
         self._wait_until_free()
-
-    def close(self) -> None:
-        try:
-            with suppress(LinkLost):
-                self.end_session()
-        finally:
-            self._port.close()
 
     def _wait_until_free(self) -> None:
         self._clock.sleep(max(0.0, self._free_s - self._clock.now_s()))

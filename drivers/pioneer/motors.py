@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from trundle.drivers.pioneer.protocol import MM_PER_M, Command
+from trundle.robot.controls import clamped
 from trundle.robot.pusher import Base
 
 STALL_AFTER_S = 0.5
@@ -45,9 +46,9 @@ class Channel:
     def ramp(self, period_s: float, held: bool) -> None:
         """Bring the speed one period closer to the setpoint, or to rest while `held`."""
         wanted = 0.0 if held else self._speed_for_setpoint(period_s)
-        change = max(-self.top_speed, min(self.top_speed, wanted)) - self.speed
+        change = clamped(wanted, self.top_speed) - self.speed
         most = period_s * (self.deceleration if change * self.speed < 0 else self.acceleration)
-        self.speed += max(-most, min(most, change))
+        self.speed += clamped(change, most)
 
     def _speed_for_setpoint(self, period_s: float) -> float:
         if self.goal is None:

@@ -10,7 +10,6 @@ import pytest
 
 from trundle.drivers.emulation import EmulatedPort, Emulator, serve_on_pty
 from trundle.drivers.emulation.injector import Injector
-from trundle.launch.commands.workshop.emulate import injector
 from trundle.launch.config import tables
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import EMULATOR, Launch
@@ -33,7 +32,7 @@ class Bench:
         self.where = connection.where
         self.clock = connection.clock
         emulator = connection.emulator
-        self._injector = injector(emulator, connection.scene, config) if emulator else None
+        self._injector = Injector(emulator, connection.scene) if emulator else None
 
     @property
     def emulator(self) -> Emulator:
@@ -106,4 +105,4 @@ def serve(launch: Launch, seed: int, cleanup: ExitStack) -> Served:
     emulator, scene, *_ = emulated(config, rngs, cleanup, planar=True)
     cable = cleanup.enter_context(ExitStack())
     path = cable.enter_context(serve_on_pty(emulator, rngs.link))
-    return Served(path, emulator, scene, injector(emulator, scene, config), cable.close)
+    return Served(path, emulator, scene, Injector(emulator, scene), cable.close)

@@ -58,6 +58,11 @@ class Base(Device, ABC):
     @abstractmethod
     def echoes(self) -> Echoes: ...
 
+    def echo(self, sonar: int) -> tuple[float, bool]:
+        """Return one range and the bumper, as an emulator needs them. A simulator may save work."""
+        _, ranges_m, bumper = self.echoes()
+        return ranges_m[sonar], bumper
+
 
 class Scene(Protocol):
     """A simulator's hold on the boxes, which a real room does not give."""

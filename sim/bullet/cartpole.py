@@ -39,6 +39,7 @@ class BulletCart(SimulatedCart):
             },
         )
         self._joints = links["cart"], links["pole"]
+        self._state = State(0.0, 0.0, 0.0, 0.0)
 
     def advance(self, force_n: float, friction_n_m: float, duration_s: float) -> None:
         self.client.retime(duration_s)
@@ -48,18 +49,23 @@ class BulletCart(SimulatedCart):
         if self._flawed:
             self.client.run_motors(self._rig, self._joints[1:], [0.0], abs(friction_n_m))
         self.client.step()
+        self._read_joints()
 
     def true_state(self) -> State:
-        cart, pole = self.client.getJointStates(self._rig, self._joints)
-        return State(cart[0], cart[1], pole[0], pole[1])
+        return self._state
 
     def place(self, state: State) -> None:
         cart, pole = self._joints
         self.client.resetJointState(self._rig, cart, state.position_m, state.velocity_m_per_s)
         self.client.resetJointState(self._rig, pole, state.angle_rad, state.rate_rad_per_s)
+        self._read_joints()
 
     def close(self) -> None:
         self.client.close()
+
+    def _read_joints(self) -> None:
+        cart, pole = self.client.getJointStates(self._rig, self._joints)
+        self._state = State(cart[0], cart[1], pole[0], pole[1])
 
     def _weigh(self, cart_mass_kg: float, pole_mass_kg: float) -> None:
         self.client.weigh(self._rig, cart_mass_kg, self._joints[:1])

@@ -24,12 +24,16 @@ class EchoFlaws(NamedTuple):
     min_m: float
 
     def draw(self) -> None:
+        drawn = self.drawn
+        if drawn[AT.sonar_noise_m] or drawn[AT.sonar_offset_m] or drawn[AT.sonar_dropout_share]:
+            for sonar in range(SONARS):
+                self.draw_for(sonar)
+
+    def draw_for(self, sonar: int) -> None:
         noise_m, offset_m = self.drawn[AT.sonar_noise_m], self.drawn[AT.sonar_offset_m]
         dropout_share = self.drawn[AT.sonar_dropout_share]
-        if noise_m or offset_m or dropout_share:
-            for sonar in range(SONARS):
-                lost = dropout_share > 0 and self.rng.random() < dropout_share
-                self.errors_m[sonar] = math.inf if lost else offset_m + noise(noise_m, self.rng)
+        lost = dropout_share > 0 and self.rng.random() < dropout_share
+        self.errors_m[sonar] = math.inf if lost else offset_m + noise(noise_m, self.rng)
 
     def range_m(self, sonar: int, distance_m: float, max_m: float) -> float:
         """Return what a sonar reads, if the nearest surface that echoes is at this distance."""

@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from trundle.drivers.emulation import EmulatedPort, Emulator
+from trundle.drivers.emulation import EmulatedPort
 from trundle.drivers.emulation.injector import Injector
 from trundle.drivers.emulation.servers import Plug, PtyPlug, SocketPlug, relay
 from trundle.launch.config.config import Config
@@ -30,10 +30,6 @@ class Cue(NamedTuple):
     values: tuple[float, ...]
 
 
-def injector(emulator: Emulator, scene: Any, config: Config) -> Injector:
-    return Injector(emulator, scene, sonars=len(getattr(config.rig.body, "sonars", ())))
-
-
 def serve(
     config: Config,
     seed: int,
@@ -49,7 +45,7 @@ def serve(
     rngs = streams(seed, learning=False)
     with ExitStack() as cleanup:
         emulator, scene, where, _ = emulated(config, rngs, cleanup)
-        saboteur = injector(emulator, scene, config)
+        saboteur = Injector(emulator, scene)
         for cue in cues:  # A dry run, so that a bad one is refused before any client connects.
             getattr(saboteur, cue.name)(*cue.values)
         saboteur.clear()

@@ -71,6 +71,14 @@ class Arena:
         """Put the boxes where the floor plan has them, at rest."""
         for box, rect in self._boxes.items():
             self._place(box, rect)
+        self.wake_boxes()
+
+    def wake_boxes(self) -> None:
+        """A box that lies still falls asleep, and costs nothing until something comes near it."""
+        client = self._client
+        awake = client.ACTIVATION_STATE_WAKE_UP | client.ACTIVATION_STATE_ENABLE_SLEEPING
+        for box in self._boxes:
+            client.changeDynamics(box, BASE_LINK, activationState=awake)
 
     def locate_boxes(self) -> None:
         """Write where the boxes are into the floor plan."""
@@ -82,6 +90,9 @@ class Arena:
         """Span the room with a slab that is as thick as a box, and begins at `level_m`."""
         slab = self._add_body(0.0, rgba, (room.length_m / 2, room.width_m / 2, self._height_m / 2))
         self._client.set_layers(slab, BASE_LINK, layer, Layer.BOX)
+        # The solver is spared the lid and the front caster for as long as they ride clear.
+        touching_m = self.push_height_m / 16
+        self._client.changeDynamics(slab, BASE_LINK, contactProcessingThreshold=touching_m)
         self._client.place(slab, 0, 0, level_m + self.push_height_m, 0)
         return slab
 

@@ -46,7 +46,11 @@ class BulletBase(SimulatedBase):
 
     def echoes(self) -> Echoes:
         pose = self._chassis.pose()
-        return Echoes(self.client.time_s, self._sonars.ranges_m(*pose), self._chassis.bumper(*pose))
+        return Echoes(self.client.time_s, self._sonars.ranges_m(pose), self._chassis.bumper(*pose))
+
+    def echo(self, sonar: int) -> tuple[float, bool]:
+        pose = self._chassis.pose()
+        return self._sonars.range_m(sonar, pose), self._chassis.bumper(*pose)
 
     def enable(self) -> None:
         self._disabled = False
@@ -75,8 +79,12 @@ class BulletBase(SimulatedBase):
 
     def arrange(self) -> None:
         """Put the boxes and the robot where `floor` has them, at rest and with no past."""
+        rolled_m = self._chassis.rolled_m()
+        if self.client.time_s:  # A sleeping box takes a step to wake. Take it before the trial.
+            self._arena.wake_boxes()
+            self.client.stepSimulation()
         self._arena.place_boxes()
-        self._chassis.place(*self.floor.pose)
+        self._chassis.place(self.floor.pose.tolist(), rolled_m)
         self.client.forget_contacts()
 
     def track(self) -> None:

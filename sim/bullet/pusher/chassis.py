@@ -1,6 +1,7 @@
 """The box-pusher's body in PyBullet: two driven wheels, casters, a shell and a bumper."""
 
 import math
+from collections.abc import Sequence
 
 from trundle.robot.pusher import Body, Odometry
 from trundle.robot.pusher.body import BUMPER_REACH_M
@@ -49,9 +50,13 @@ class Chassis:
         for wheel in self._wheels:
             self._client.set_friction(self._id, wheel, grip / ground)
 
-    def place(self, x_m: float, y_m: float, heading_rad: float) -> None:
-        """Put the robot somewhere, at rest. Its odometry carries on from where it was."""
-        self._rolled_m, _ = self._encoders()
+    def rolled_m(self) -> tuple[float, float]:
+        return self._encoders()[0]
+
+    def place(self, pose: Sequence[float], rolled_m: tuple[float, float]) -> None:
+        """Put the robot somewhere, at rest. Its wheels count on from `rolled_m`."""
+        x_m, y_m, heading_rad = pose
+        self._rolled_m = rolled_m
         self._client.place(self._id, x_m, y_m, self._height_m, heading_rad)
         for wheel in self._wheels:
             self._client.resetJointState(self._id, wheel, 0.0, 0.0)

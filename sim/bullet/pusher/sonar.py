@@ -1,15 +1,17 @@
 """A ring of sonars in PyBullet: each gives the shortest of three level rays."""
 
 import math
-from typing import Any
-
-import numpy as np
 
 from trundle.robot.pusher import Body
+from trundle.robot.pusher.frames import rotated
 from trundle.sim.bullet.client import Client
 from trundle.sim.bullet.pusher.arena import Arena, Layer
 from trundle.sim.pusher.echoes import EchoFlaws
 from trundle.sim.pusher.room import Room
+
+SOLID = Layer.BOX | Layer.FIXTURE
+
+Pose = tuple[float, float, float]  # The robot's x, y and heading.
 
 
 class SonarRing:
@@ -27,30 +29,32 @@ class SonarRing:
         # So each ray starts behind its transducer.
         self._run_up_m = body.radius_m / 8
         self._length_m = self._run_up_m + reach_m
-        x, y, angle = np.array(body.sonar_rays()).T
-        self._starts_and_ends = np.array(
-            [
-                np.column_stack([x + out_m * np.cos(angle), y + out_m * np.sin(angle)])
-                for out_m in (-self._run_up_m, reach_m)
-            ]
-        )
+        rays = [(x, y, math.cos(angle), math.sin(angle)) for x, y, angle in body.sonar_rays()]
+        self._cones = [rays[first : first + 3] for first in range(0, len(rays), 3)]
 
-    def ranges_m(self, x_m: float, y_m: float, heading_rad: float) -> tuple[float, ...]:
-        cos, sin = math.cos(heading_rad), math.sin(heading_rad)
-        into_room = ((cos, sin, 0), (-sin, cos, 0))
-        starts, ends = (self._starts_and_ends @ into_room + (x_m, y_m, self._height_m)).tolist()
-        hits = self._client.rayTestBatch(
-            starts, ends, collisionFilterMask=Layer.BOX | Layer.FIXTURE
-        )
-        least_facing = self._flaws.least_facing()
-        hits_m = [self._echo_m(least_facing, *ray) for ray in zip(hits, starts, ends, strict=True)]
+    def ranges_m(self, pose: Pose) -> tuple[float, ...]:
         self._flaws.draw()
-        nearest_m = (max(min(hits_m[ray : ray + 3]), 0.0) for ray in range(0, len(hits), 3))
-        return tuple(self._flaws.range_m(i, m, self._max_m) for i, m in enumerate(nearest_m))
+        return tuple(self._sensed_m(sonar, pose) for sonar in range(len(self._cones)))
 
-    def _echo_m(self, least_facing: float, hit: Any, start: list[float], end: list[float]) -> float:
-        solid, _, share, _, normal = hit
-        to_x, to_y = (end[0] - start[0]) / self._length_m, (end[1] - start[1]) / self._length_m
-        if solid < 0 or abs(to_x * normal[0] + to_y * normal[1]) < least_facing:
-            return math.inf
-        return float((share * self._length_m - self._run_up_m) * self._scales[solid])
+    def range_m(self, sonar: int, pose: Pose) -> float:
+        self._flaws.draw_for(sonar)
+        return self._sensed_m(sonar, pose)
+
+    def _sensed_m(self, sonar: int, pose: Pose) -> float:
+        x_m, y_m, heading_rad = pose
+        cos, sin = math.cos(heading_rad), math.sin(heading_rad)
+        starts, ends, directions = [], [], []
+        for ahead_m, left_m, ray_cos, ray_sin in self._cones[sonar]:
+            x, y = rotated(ahead_m, left_m, cos, sin)
+            to_x, to_y = rotated(ray_cos, ray_sin, cos, sin)
+            x, y = x_m + x - self._run_up_m * to_x, y_m + y - self._run_up_m * to_y
+            starts.append((x, y, self._height_m))
+            ends.append((x + self._length_m * to_x, y + self._length_m * to_y, self._height_m))
+            directions.append((to_x, to_y))
+        hits = self._client.rayTestBatch(starts, ends, collisionFilterMask=SOLID)
+        nearest_m, least_facing = math.inf, self._flaws.least_facing()
+        for (solid, _, share, _, normal), (to_x, to_y) in zip(hits, directions, strict=True):
+            if solid >= 0 and abs(to_x * normal[0] + to_y * normal[1]) >= least_facing:
+                distance_m = (share * self._length_m - self._run_up_m) * self._scales[solid]
+                nearest_m = min(nearest_m, distance_m)
+        return self._flaws.range_m(sonar, max(nearest_m, 0.0), self._max_m)

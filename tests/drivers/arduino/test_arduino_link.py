@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from trundle.drivers.arduino import Board
+from trundle.drivers.create2.commands import CommandDecoder, Opcode
 from trundle.drivers.emulation import Burst, EmulatedPort
 from trundle.robot import InputError
 from trundle.robot.errors import LinkLost, NotArmedError, RobotFault
@@ -56,6 +57,16 @@ def test_hello_is_repeated_until_a_booting_board_answers(desk):
     assert 2 < desk.clock.now_s() < 2.4
     assert board.session
     assert not board.motors_enabled
+
+
+def test_a_roomba_on_the_port_hears_no_command(desk):
+    roomba = CommandDecoder()
+    heard = []
+    desk.board.receive = lambda data: heard.extend(opcode for opcode, _ in roomba.feed(data))
+    with pytest.raises(InputError, match="no answer"):
+        desk.connect()
+    assert len(heard) > 300
+    assert not set(Opcode) & set(heard)
 
 
 def test_each_connection_disarms_a_board_that_never_restarts(desk):

@@ -139,7 +139,7 @@ def test_commands_are_corrupted_too(make_bench):
 
 def test_a_device_with_another_period_is_refused(bench):
     bench.device.period_s = 0.1
-    with pytest.raises(ValueError, match="EMULATOR_PERIOD_S"):
+    with pytest.raises(ValueError, match=r"period_s=0\.02"):
         emulate(bench.device, Body(), bench.settings, np.random.default_rng(0))
 
 
