@@ -1,11 +1,14 @@
 """What a robot on a cable may not exceed, and the gate that every setpoint passes."""
 
 import math
+from collections.abc import Iterable
 
 from pydantic import Field
 
 from trundle.robot.errors import RobotFault
 from trundle.robot.settings import Settings
+
+KEYS = ("speed_m_per_s", "run_time_s", "battery_v", "net_rotation_deg")
 
 
 class Limits(Settings):
@@ -23,11 +26,15 @@ class Limits(Settings):
     wound_deg: float = 0
     """How far the cable is wound at the start, counter-clockwise."""
 
-    def describe(self) -> str:
-        return (
-            f"speed {self.speed_m_per_s:g} m/s, run time {self.run_time_s / 60:.3g} min, "
-            f"battery above {self.battery_v:g} V, net rotation {self.net_rotation_deg:g} degrees"
-        )
+    def describe(self, binding: Iterable[str] = KEYS) -> str:
+        """Put into words the limits that bind a robot."""
+        phrases = {
+            "speed_m_per_s": f"speed {self.speed_m_per_s:g} m/s",
+            "run_time_s": f"run time {self.run_time_s / 60:.3g} min",
+            "battery_v": f"battery above {self.battery_v:g} V",
+            "net_rotation_deg": f"net rotation {self.net_rotation_deg:g} degrees",
+        }
+        return ", ".join(phrases[key] for key in binding)
 
 
 def limited(wanted: float, previous: float, top: float, most_gain: float) -> float:

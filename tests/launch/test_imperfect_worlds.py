@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from trundle.launch import Launch, run, train
 from trundle.launch.config.config import configure
-from trundle.launch.running import perform
+from trundle.launch.running import stage
 from trundle.launch.running.arming.link import measure_delay_s
 from trundle.launch.running.opened import opened
 from trundle.robot import InputError
@@ -83,9 +83,9 @@ def test_a_bad_key_of_the_emulated_robot_is_named():
 @pytest.mark.parametrize("name", ["pusher-arduino", "stumpy-arduino", "cartpole-arduino"])
 def test_a_run_behind_an_emulator_draws_each_trials_flaws(name, monkeypatch):
     connections, drawn = [], []
-    connect = perform.connect
+    connect = stage.connect
     monkeypatch.setattr(
-        perform, "connect", lambda *a, **k: connections.append(connect(*a, **k)) or connections[-1]
+        stage, "connect", lambda *a, **k: connections.append(connect(*a, **k)) or connections[-1]
     )
 
     class Witness:

@@ -145,12 +145,12 @@ def test_check_arms_no_real_robot_unless_that_is_confirmed(as_if_real):
 
 
 def test_check_takes_a_real_motors_direction_from_the_operator(as_if_real):
-    truth, echoes = as_if_real.truth, as_if_real.truth.echoes
+    truth, echo = as_if_real.truth, as_if_real.truth.echo
 
     class Helper(Operator):
         def say(self, message):
             pressed = "Press the bumper" in message
-            truth.echoes = lambda: echoes()._replace(bumper=pressed)
+            truth.echo = lambda sonar: (echo(sonar)[0], pressed)
 
     findings = check(REAL, operator=Helper(yes=True), ask=lambda question: "left" in question)
     verdicts = {finding.subject: finding.ok for finding in findings}
@@ -167,11 +167,11 @@ def test_check_fails_a_bumper_that_feels_no_press(as_if_real):
 
 @pytest.mark.parametrize("pressed_again", [True, False])
 def test_an_earlier_touch_of_the_bumper_counts_neither_way(as_if_real, pressed_again):
-    truth, echoes = as_if_real.truth, as_if_real.truth.echoes
+    truth, echo = as_if_real.truth, as_if_real.truth.echo
 
     def tap():
         for pressed in (True, False):
-            truth.echoes = lambda pressed=pressed: echoes()._replace(bumper=pressed)
+            truth.echo = lambda sonar, pressed=pressed: (echo(sonar)[0], pressed)
             as_if_real.wait(0.1)
 
     class Helper(Operator):
@@ -195,10 +195,10 @@ def test_check_measures_no_speeds_unless_both_directions_were_seen(as_if_real):
 
 @pytest.mark.parametrize("key", [b"q", b"\x04"])
 def test_quitting_at_a_question_ends_the_check_with_the_motors_off(as_if_real, keyboard, key):
-    truth, echoes, asked = as_if_real.truth, as_if_real.truth.echoes, []
+    truth, echo, asked = as_if_real.truth, as_if_real.truth.echo, []
 
     def say(message):
-        truth.echoes = lambda: echoes()._replace(bumper="Press the bumper" in message)
+        truth.echo = lambda sonar: (echo(sonar)[0], "Press the bumper" in message)
         if "Press y or n" in message:
             asked.append(message)
             os.write(keyboard, key)
