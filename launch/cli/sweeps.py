@@ -28,8 +28,7 @@ from trundle.launch.config.launch import Launch
 from trundle.launch.config.tables import assignments
 
 if TYPE_CHECKING:
-    from trundle.launch.commands.sweeps.api import Sweep
-    from trundle.launch.commands.sweeps.ranking import Standing
+    from trundle.launch.commands.sweeps.ranking import Standing, Sweep
 
 MOST_PRINTED = 20
 
@@ -64,6 +63,9 @@ def sweep(
     resume: Annotated[
         str | None, Option(metavar="SWEEP", help="Go on with this sweep's folder.")
     ] = None,
+    trust: Annotated[
+        bool, Option("--trust", help="Import the classes that the resumed folder names.")
+    ] = False,
     out: Out = Path("runs"),
     as_json: Json = False,
 ) -> None:
@@ -87,6 +89,7 @@ def sweep(
             workers=workers,
             scheduler=scheduler,
             resume=resume,
+            trust=trust,
             out=out,
             progress=lambda done, total: bar.update(task, completed=done, total=total),
         )

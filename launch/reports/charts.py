@@ -1,13 +1,15 @@
-"""The look of a report's figures."""
+"""The look of every figure that Trundle saves."""
 
 import io
 from collections.abc import Callable
 from typing import Any
 
 from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from trundle.launch.pictures.palette import GREY, INK
+from trundle.launch.rigs.rig import Outcome
 
 DPI = 130
 STYLE: dict[Any, Any] = {
@@ -33,5 +35,10 @@ def chart(draw: Callable[[Figure], None]) -> bytes:
         if not figure.axes:
             return b""
         picture = io.BytesIO()
-        figure.savefig(picture, format="png", dpi=DPI, pil_kwargs={"compress_level": 3})
+        # Not savefig, which draws everything twice.
+        FigureCanvasAgg(figure).print_png(picture, pil_kwargs={"compress_level": 3})  # type: ignore[no-untyped-call]
     return picture.getvalue()
+
+
+def axis_label(outcome: Outcome) -> str:
+    return f"{outcome.unit} (lower is better)" if outcome.lower_is_better else outcome.unit

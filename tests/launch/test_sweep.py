@@ -5,6 +5,7 @@ import json
 import os
 import select
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from trundle.launch import Launch, sweep, train
-from trundle.launch.commands.sweeps import api
+from trundle.launch.commands.sweeps import api, workers
 from trundle.launch.commands.sweeps.grid import read_grid, typed
 from trundle.launch.commands.sweeps.ranking import Standing, ranked
 
@@ -51,12 +52,12 @@ def here(monkeypatch):
     """Carry runs out in this process, where starting workers is not the point."""
     done = []
 
-    def carry_out(runs, workers):
+    def carry_out(runs):
         for run in runs:
             done.append(run)
             yield run, run.order.carry_out(run.seed)
 
-    monkeypatch.setattr(api, "on_this_machine", carry_out)
+    monkeypatch.setattr(api, "crew", lambda *where: nullcontext(carry_out))
     return done
 
 
@@ -76,7 +77,7 @@ def table(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
-def test_it_ranks_what_train_would_score_and_a_cluster_agrees(here):
+def test_it_ranks_what_train_would_score_and_a_cluster_agrees(here, monkeypatch):
     local = sweep("stumpy", VARY, **SHORT)
     best = local.ranking[0]
     alone = train(Launch("stumpy", settings=best.settings), steps=200, trials=2, seed=1, out=None)
@@ -86,6 +87,7 @@ def test_it_ranks_what_train_would_score_and_a_cluster_agrees(here):
     assert [row["rank"] for row in table(local.folder / "ranking.csv")] == list("1234")
     assert (local.folder / "sweep.png").read_bytes().startswith(b"\x89PNG")
     options = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
+    monkeypatch.setattr(api, "crew", workers.crew)
     with LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **options) as cluster:
         remote = sweep("stumpy", VARY, scheduler=cluster.scheduler_address, **SHORT)
     assert scores(remote) == scores(local)
@@ -134,8 +136,33 @@ def test_a_run_that_fails_costs_its_own_row_and_its_text_stays_text(here, own):
     done = sweep(own, {"controller.note": ["=1+1", "fine"]}, **SHORT)
     assert [one.failed for one in done.ranking] == [0, 2]
     last = table(done.folder / "runs.csv")[-1]
-    assert scores(sweep("stumpy", resume=done.folder)) == scores(done)
+    assert scores(sweep("stumpy", resume=done.folder, trust=True)) == scores(done)
+    assert scores(sweep(own, resume=done.folder)) == scores(done)  # Naming it again is trust too.
     assert (last["controller.note"], last["error"]) == ("'=1+1", "ValueError: =1+1")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"controller": "marker:Own"},
+        {"settings": {"task.name": "marker:Task"}},
+        {"settings": {"rig": "marker:Rig"}},
+        {"vary": {"controller.name": ["q", "marker:Own"]}},
+    ],
+)
+def test_a_resumed_folder_alone_imports_nothing(trundle, here, options):
+    Path("marker.py").write_text("open('imported', 'w').close()")
+    Path("sweep.json").write_text(json.dumps({"launch": "stumpy", **options}))
+    done = trundle("sweep", "stumpy", "--resume", ".")
+    assert (done.returncode, "--trust" in done.stderr) == (2, True), done.stderr
+    assert not Path("imported").exists()
+
+
+def test_a_missing_dask_is_named_before_a_folder_is_made(trundle, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    done = trundle("sweep", "stumpy", "--scheduler", "tcp://127.0.0.1:1")
+    assert (done.returncode, "pip install '.[dask]'" in done.stderr) == (2, True)
+    assert not Path("runs").exists()
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ class Order:
     @cached_property
     def digest(self) -> str:
         """Two orders with one digest give the same numbers."""
-        named = self.controller and name_of(self.controller)
+        named = name_of(self.controller) if self.controller else None
         facts = self.launch_text, self.modules, named, self.backend, self.steps, self.trials
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]
 
@@ -60,7 +60,7 @@ def order_for(config: Config, steps: int | None, trials: int | None) -> Order:
     text = tomli_w.dumps(config.as_table(), multiline_strings=True)
     modules: Files = ()
     if ":" in text:  # It names a module:Class.
-        build_agent(config, streams(0, True).controller)  # Loads the last of them.
+        build_agent(config, streams(0, learning=True).controller)  # Loads the last of them.
         modules = _own_modules(config.path.parent)
     return Order(text, modules, controller, launch.backend, launch.port, steps, trials)
 

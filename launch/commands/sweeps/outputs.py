@@ -8,7 +8,6 @@ from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from trundle.launch.commands.sweeps import ledger
 from trundle.launch.commands.sweeps.grid import described, typed
 from trundle.launch.commands.sweeps.ranking import CONFIDENCE, Standing
 from trundle.launch.pictures.palette import BLUE, GREY
@@ -19,6 +18,7 @@ from trundle.launch.storage.spreadsheet import write_csv
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+RUNS, RANKING, PLOT = "runs.csv", "ranking.csv", "sweep.png"
 MOST_PLOTTED = 40
 NOT_COLUMNS = ("policy", "run_dir", "score_from_odometry")
 
@@ -26,7 +26,7 @@ NOT_COLUMNS = ("policy", "run_dir", "score_from_odometry")
 @cache
 def import_libraries() -> None:
     """Call this while the workers are busy. At the end, every other core would wait for it."""
-    for name in "scipy.special", "trundle.launch.reports.charts", "matplotlib.backends.backend_agg":
+    for name in "scipy.special", "trundle.launch.reports.charts":
         import_module(name)
 
 
@@ -34,12 +34,11 @@ def write_outputs(folder: Path, title: str, score: Outcome, ranking: Sequence[St
     from trundle.launch.reports.charts import chart
 
     runs = [_cells(one.settings) | _flat(run) for one in ranking for run in one.runs]
-    _write_table(folder / ledger.RUNS, runs)
+    _write_table(folder / RUNS, runs)
     places = enumerate(ranking, 1)
     standings = [{"rank": rank} | _cells(one.settings) | one.summary() for rank, one in places]
-    _write_table(folder / ledger.RANKING, standings)
-    if picture := chart(lambda figure: _plot(figure, title, score, ranking)):
-        write_atomically(folder / ledger.PLOT, picture)
+    _write_table(folder / RANKING, standings)
+    write_atomically(folder / PLOT, chart(lambda figure: _plot(figure, title, score, ranking)))
 
 
 def _cells(settings: dict[str, Any]) -> dict[str, Any]:
@@ -58,22 +57,22 @@ def _write_table(path: Path, rows: Sequence[dict[str, Any]]) -> None:
 
 
 def _plot(figure: "Figure", title: str, score: Outcome, ranking: Sequence[Standing]) -> None:
+    from trundle.launch.reports.charts import axis_label
+
     shown = ranking[:MOST_PLOTTED]
     figure.set_size_inches(8, 1.5 + 0.3 * len(shown))
     axes = figure.subplots()
     for place, one in enumerate(shown):
-        colour = BLUE if not place or one.tied_with_best else GREY
+        colour = BLUE if place == 0 or one.tied_with_best else GREY
         scores = list(one.scores.values())
         axes.plot(scores, [place] * len(scores), "|", color=colour, alpha=0.4, markersize=9)
         if one.interval:
             axes.plot(one.interval, [place] * 2, color=colour, linewidth=2.5)
         if one.score is not None:
             axes.plot(one.score, place, "o", color=colour)
-    failures = (f" ({one.failed} failed)" if one.failed else "" for one in shown)
-    names = (shorten(described(one.settings), 70) or title for one in shown)
-    axes.set_yticks(range(len(shown)), map(str.__add__, names, failures), size=9)
+    axes.set_yticks(range(len(shown)), [_name(one, title) for one in shown], size=9)
     axes.set_ylim(len(shown) - 0.5, -0.5)
-    axes.set_xlabel(score.unit + " (lower is better)" * score.lower_is_better)
+    axes.set_xlabel(axis_label(score))
     axes.grid(axis="x", alpha=0.3)
     cut = f", the best {len(shown)} of {len(ranking):,}" if len(shown) < len(ranking) else ""
     figure.suptitle(
@@ -81,3 +80,8 @@ def _plot(figure: "Figure", title: str, score: Outcome, ranking: Sequence[Standi
         "Blue cannot be told from the best.",
         fontsize=10,
     )
+
+
+def _name(one: Standing, title: str) -> str:
+    name = shorten(described(one.settings), 70) or title
+    return f"{name} ({one.failed} failed)" if one.failed else name

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
@@ -53,6 +54,19 @@ class Standing:
         }
 
 
+@dataclass(frozen=True)
+class Sweep:
+    ranking: list[Standing]  # The best comes first.
+    unit: str
+    folder: Path
+
+    def summary(self) -> dict[str, Any]:
+        """Return what `--json` prints."""
+        ranking = [{"settings": one.settings} | one.summary() for one in self.ranking]
+        runs = [run | {"settings": one.settings} for one in self.ranking for run in one.runs]
+        return {"runs": runs, "ranking": ranking, "sweep_dir": str(self.folder)}
+
+
 def confidence_interval(samples: Sequence[float]) -> tuple[float, float] | None:
     """Return Student's interval for the mean."""
     from scipy.special import stdtrit
@@ -81,4 +95,4 @@ def _tied(best: Standing, other: Standing) -> bool | None:
     """Compare seed by seed, since a seed gives every combination the same starts."""
     ours, theirs = best.scores, other.scores
     interval = confidence_interval([ours[seed] - theirs[seed] for seed in ours if seed in theirs])
-    return interval and interval[0] <= 0 <= interval[1]
+    return None if interval is None else interval[0] <= 0 <= interval[1]
