@@ -42,27 +42,31 @@ OPENS_A_SOCKET = """url => new Promise(answer => {
 })"""
 
 
-def answer(url, path="/", **headers):
+def answer(url, path=None, **headers):
     with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
-        connection.request("GET", path, headers=headers)
+        connection.request("GET", path or urlsplit(url).path, headers=headers)
         with connection.getresponse() as response:
             return response.status, response.headers
 
 
 def test_only_the_page_itself_gets_through_the_gate():
     with View(0) as view:
-        url, port = view.url, urlsplit(view.url).port
+        url, port, secret = view.url, urlsplit(view.url).port, urlsplit(view.url).path
+        own = url.removesuffix(secret)
         assert urlsplit(url).hostname == "127.0.0.1"
         for host in f"127.0.0.1:{port}", f"localhost:{port}", "localhost:9000":  # The last by SSH.
             assert answer(url, Host=host)[0] == 200
             assert answer(url, Host=host, Origin=f"http://{host}", **UPGRADE)[0] == 101
-        for origin in "http://site.example", "null", f"http://127.0.0.1:{port + 1}", f"{url}0":
+        for origin in "http://site.example", "null", f"http://127.0.0.1:{port + 1}", f"{own}0":
             assert answer(url, Origin=origin, **UPGRADE)[0] == 403
         for rebound in f"site.example:{port}", f"localhost.site.example:{port}":
             assert answer(url, Host=rebound)[0] == 403
             assert answer(url, Host=rebound, Origin=f"http://{rebound}", **UPGRADE)[0] == 403
-        status, headers = answer(url, "/?websocket=ws://site.example")
-        assert (status, headers["Location"]) == (303, "/")
+        status, headers = answer(url, f"{secret}/?websocket=ws://site.example")
+        assert (status, headers["Location"]) == (303, secret)
+        for guess in "/", "/?x", secret[:-1], f"{secret}0", f"{secret}/../", "/index.html":
+            assert answer(url, guess)[0] == 403  # As for another account on this computer.
+            assert answer(url, guess, Origin=own, **UPGRADE)[0] == 403
 
 
 def test_a_request_to_share_opens_no_tunnel():
@@ -71,7 +75,7 @@ def test_a_request_to_share_opens_no_tunnel():
 import os, sys, viser
 from trundle.launch.view.server.gate import serve
 viser._viser.ViserTunnel = lambda *_: os._exit(9)
-server = serve(0)
+server, _ = serve(0)
 (handler,) = server._websock_server._incoming_handlers[viser._messages.ShareUrlRequest]
 handler(0, viser._messages.ShareUrlRequest())
 server._thread_executor.shutdown()

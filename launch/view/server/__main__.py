@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from trundle.drivers.guardian.pipe import Pipe
 from trundle.launch.view.messages import Snapshot
-from trundle.launch.view.server.gate import HOST, serve
+from trundle.launch.view.server.gate import serve
 from trundle.launch.view.server.page import Page
 from trundle.robot.errors import InputError
 
@@ -19,11 +19,11 @@ def main(port: int) -> None:
     pipe = Pipe(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # viser prints a banner.
     try:
-        server = serve(port)
+        server, url = serve(port)
     except InputError as refusal:
         pipe.send(refusal)
         return
-    pipe.send(f"http://{HOST}:{server.get_port()}")
+    pipe.send(url)
     page, snapshot = Page(server, pipe.send), Snapshot()
     with suppress(EOFError):
         while True:
