@@ -95,6 +95,11 @@ def test_a_pushers_hidden_parameters_are_found_from_its_sonars(pioneer):
     assert pioneer.estimates["world.floor_friction"].verdict == "not determined"
 
 
+def test_a_pusher_with_a_long_delay_is_steered_more_slowly(pioneer):
+    response_s = configure(Launch(pioneer.launch_file)).rig.body.response_s
+    assert 2 * PIONEER["world.delay_s"] <= response_s < 3 * PIONEER["world.delay_s"]
+
+
 def test_a_log_alone_gives_the_same_fit_and_no_file_is_overwritten(pioneer, trundle):
     mine = Path(shutil.copy(tables.find("pusher-pioneer"), "mine.toml"))  # It knows no truth.
     taken = Path("mine-calibrated.toml")

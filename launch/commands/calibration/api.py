@@ -19,6 +19,7 @@ from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.overrides import overridden
 from trundle.launch.reports.charts import chart
+from trundle.launch.running.compiling import announcing_compilation
 from trundle.launch.running.operator import Operator
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.files import write_atomically
@@ -50,14 +51,16 @@ def calibrate(
     _check_source(config, log)
     check_destination(config, to)
     run_folder.check_writable(out)
-    folder = None
-    if log is None:
-        log = folder = drive_routine(config, procedure, int(seed or 0), operator or Operator(), out)
-    path = find_log(checked_path(log))
-    record = read_record(path, config, procedure.driven_by, procedure.most_steps)
-    studies = _studies(config, procedure, record, path)
-    folder = folder or run_folder.create(out, f"{config.path.stem}-calibration", config.as_table())
-    result = _fitted(config, procedure, *studies, record.steps, folder)
+    operator, folder = operator or Operator(), None
+    with announcing_compilation(operator.say):
+        if log is None:
+            log = folder = drive_routine(config, procedure, int(seed or 0), operator, out)
+        path = find_log(checked_path(log))
+        record = read_record(path, config, procedure.driven_by, procedure.most_steps)
+        studies = _studies(config, procedure, record, path)
+        if folder is None:
+            folder = run_folder.create(out, f"{config.path.stem}-calibration", config.as_table())
+        result = _fitted(config, procedure, *studies, record.steps, folder)
     settings = {
         key: estimate.new
         for key, estimate in result.estimates.items()
@@ -67,7 +70,9 @@ def calibrate(
         failure = f"{cause}, so no launch file was written. {procedure.advice}"
         result = replace(result, failure=failure)
     else:
-        result = replace(result, launch_file=write_launch(config, settings, result.findings(), to))
+        result = replace(result, implied=procedure.implied(overridden(config.launch, settings)))
+        written = write_launch(config, {**settings, **result.implied}, result.findings(), to)
+        result = replace(result, launch_file=written)
     write_atomically(folder / SUMMARY, json.dumps(result.summary(), indent=2).encode())
     return result
 

@@ -37,6 +37,8 @@ class Procedure(NamedTuple):
     advice: str  # For a fit that fails.
     prepared: Callable[[Config], Mapping[str, Any]] = lambda config: {}  # Settings for the routine.
     restarts: int = 0  # Of the fit, where its errors have several valleys.
+    # The settings that follow from the fitted ones, where they differ from the launch file's.
+    implied: Callable[[Config], Mapping[str, float]] = lambda calibrated: {}
 
 
 def procedure_for(rig: Rig) -> Procedure:

@@ -1,6 +1,7 @@
 """What a calibration found."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -50,10 +51,12 @@ class Calibration:
     plot: Path
     launch_file: Path | None = None  # None if the fit is not to be trusted.
     failure: str | None = None  # Then the cause and the remedy.
+    implied: Mapping[str, float] = field(default_factory=dict)  # Settings changed to suit the fit.
 
     def summary(self) -> dict[str, Any]:
         return {
             "values": {key: estimate._asdict() for key, estimate in self.estimates.items()},
+            "implied": dict(self.implied),
             "held_out": {label: shares._asdict() for label, shares in self.held_out.items()},
             "steps": self.steps,
             "run_dir": str(self.run_dir),
@@ -74,6 +77,9 @@ class Calibration:
             lines.append(f"  {key:<29} {found:<20} {verdict:<11} was {_shown(old)}")
             if remark:
                 lines.append(f"      {remark}")
+        if self.implied:
+            lines.append("Changed to suit those:")
+            lines += [f"  {key:<29} {value:g}" for key, value in self.implied.items()]
         lines.append("Not determined, so left as they were:")
         for remark, keys in kept.items():
             lines += [f"  {', '.join(keys)}", f"      {remark}"]

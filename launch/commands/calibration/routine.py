@@ -10,6 +10,7 @@ from trundle.launch.commands.calibration.record import DELAY
 from trundle.launch.config.config import Config
 from trundle.launch.config.overrides import overridden
 from trundle.launch.loop.tally import Goal
+from trundle.launch.running.arming.confirmation import confirm
 from trundle.launch.running.arming.link import measure_delay_s
 from trundle.launch.running.job import Job
 from trundle.launch.running.opened import opened
@@ -18,7 +19,6 @@ from trundle.launch.storage import run_folder
 from trundle.launch.storage.step_log import StepLog
 from trundle.launch.wiring.backends import Connection
 from trundle.launch.wiring.streams import streams
-from trundle.robot import InputError
 from trundle.robot.errors import clean_up
 
 DELAYS_MEASURED = 6
@@ -37,10 +37,8 @@ def drive_routine(
             f"{procedure.preparation}\n"
             f"Limits: {config.limits.describe()}.\nCtrl-C stops it."
         )
-        if config.launch.on_hardware and not operator.confirms(notice):
-            raise InputError(
-                "that was not confirmed, so nothing has moved. Answer y, or add --yes."
-            )
+        if config.launch.on_hardware:
+            confirm(operator, notice)
         folder = run_folder.create(out, f"{config.path.stem}-calibration", config.as_table())
         job = Job(prepared, seed, learning=False, goal=Goal(), operator=operator, by_hand=True)
         header = job.header() | {"where": connection.where}

@@ -19,6 +19,7 @@ from trundle.launch.commands.workshop.teleop import Keys, by_hand
 from trundle.launch.config.arguments import as_launch, as_path, check_counts
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import EMULATOR, Launch
+from trundle.launch.running.compiling import announcing_compilation
 from trundle.launch.running.opened import opened
 from trundle.launch.running.operator import Operator
 from trundle.launch.running.perform import perform
@@ -60,8 +61,9 @@ def check(
     person can tell is left open. `show` gets each finding as it is made.
     """
     check_counts(seed=(seed, 0))
-    config = configure(as_launch(launch))
-    return examine(config, int(seed or 0), operator or Operator(), ask, show)
+    config, operator = configure(as_launch(launch)), operator or Operator()
+    with announcing_compilation(operator.say):
+        return examine(config, int(seed or 0), operator, ask, show)
 
 
 def teleop(
@@ -97,7 +99,8 @@ def emulate(
     """
     check_counts(seed=(seed, 0))
     config, say = _for_serial(launch), (operator or Operator()).say
-    serve(config, int(seed or 0), tcp_port, faults, duration_s, on_ready, say)
+    with announcing_compilation(say):
+        serve(config, int(seed or 0), tcp_port, faults, duration_s, on_ready, say)
 
 
 def firmware(launch: Launch | str | Path, folder: str | Path | None = None) -> Path:

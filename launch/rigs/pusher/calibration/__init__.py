@@ -1,6 +1,7 @@
 """The box-pusher is calibrated against a wall."""
 
 from trundle.launch.commands.calibration.procedure import Procedure
+from trundle.launch.rigs.pusher.calibration.response import slower_steering
 from trundle.launch.rigs.pusher.calibration.routine import prepared, shuttle
 from trundle.launch.rigs.pusher.calibration.study import PusherStudy
 
@@ -21,4 +22,5 @@ PROCEDURE = Procedure(
         "of the sonars' view."
     ),
     prepared=prepared,
+    implied=slower_steering,
 )
