@@ -14,7 +14,7 @@ from trundle.launch.config.config import configure
 from trundle.launch.pictures.palette import INK
 from trundle.launch.pictures.raster import raster
 from trundle.launch.reports.reels import Frame, film, frame_s, frames_wanted
-from trundle.launch.reports.rollout import stage
+from trundle.launch.reports.rollout import rollout
 from trundle.launch.rigs import RIGS
 
 SEED = 0
@@ -26,11 +26,11 @@ TITLES = ("before learning", "after learning")
 def animate(name: str) -> Path | None:
     config = configure(Launch(name))
     decisions = frames_wanted(config.rig)
-    before = film(stage(config, SEED), decisions, math.inf)
+    before = film(rollout(config, SEED), decisions, math.inf)
     if not before:
         return None
     policy = train(name, seed=SEED, trials=0, out=None).learned
-    after = film(stage(config, SEED, policy), decisions, math.inf)
+    after = film(rollout(config, SEED, policy), decisions, math.inf)
 
     every = math.ceil(0.06 / frame_s(config.rig))  # Browsers play a quicker GIF unevenly.
     pairs = list(zip(before, after, strict=False))[::every][:MOST_FRAMES]

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from trundle.launch import Launch, train
 from trundle.launch.config.config import configure
 from trundle.launch.reports.charts import chart
-from trundle.launch.reports.rollout import stage
+from trundle.launch.reports.rollout import rollout
 
 SEED = 0
 LAUNCHES = (Launch("menace", settings={"train.trials": 220}), Launch("backgammon"))
@@ -21,7 +21,7 @@ def picture(launch: Launch) -> bytes:
     policy = train(launch, seed=SEED, trials=0, out=None).learned
 
     def draw(figure: Figure) -> None:
-        config.rig.pictures(config.rig).draw_learned(figure, stage(config, SEED, policy).agent)
+        config.rig.pictures(config.rig).draw_learned(figure, rollout(config, SEED, policy).agent)
 
     return chart(draw)
 

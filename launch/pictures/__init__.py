@@ -1,1 +1,1 @@
-"""What each rig looks like, for reports, the live view, Gymnasium and the README."""
+"""Flat shapes and drawing helpers, for reports, the live view and Gymnasium. They know no rig."""

@@ -1,16 +1,13 @@
 """Ways to find what an agent knows, whatever its controller."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 import numpy as np
 
-from trundle.controllers.contract import Agent
+from trundle.controllers.contract import Agent, Recipe
 from trundle.controllers.insight import insight
 from trundle.robot.arrays import Floats, Ints, arrays_in
-
-if TYPE_CHECKING:
-    from trundle.launch.config.config import Config
 
 COUNTERS = ("updates", "usage", "tries")  # Of a table of values, of BOXES and of a model.
 
@@ -19,9 +16,9 @@ def array_named(agent: Agent, *names: str) -> Floats | None:
     return next((array for name, array, _ in arrays_in(agent.controller) if name in names), None)
 
 
-def behaviours_followed(config: "Config", agent: Agent) -> Sequence[str]:
+def behaviours_followed(controller: Recipe, agent: Agent) -> Sequence[str]:
     """A controller that goes by the raw readings is steered by none of the task's behaviours."""
-    return agent.problem.behaviours if config.controller.maker.uses_states else ()
+    return agent.problem.behaviours if controller.uses_states else ()
 
 
 def lessons(agent: Agent) -> Floats | None:

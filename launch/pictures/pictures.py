@@ -13,7 +13,6 @@ from trundle.launch.pictures.sketch import Sketch
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-
 MOST_COLUMNS, MOST_LABELS = 500, 24
 
 

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from trundle.launch.config.config import Chosen, Config
 from trundle.launch.loop.tally import Goal, columns
-from trundle.launch.reports.reference_scores import SEED, scores_in
-from trundle.launch.reports.rollout import stage
+from trundle.launch.reports.reference_scores import SEED, reference_for
+from trundle.launch.reports.rollout import rollout
 from trundle.launch.running.job import Job
 from trundle.launch.running.operator import Operator
 from trundle.launch.running.perform import perform
@@ -36,13 +36,13 @@ class Baseline(NamedTuple):
 def measure(config: Config, trials: int | None) -> list[Baseline]:
     """Score `trials` trials of each. Otherwise look them up, or score what fits in a moment."""
     rig, found, unit = config.rig, [], config.rig.outcomes[0].unit
-    known = {} if trials else scores_in(config)
+    reference = None if trials else reference_for(config)
     if (best := rig.exact_scores().get("best_score")) is not None:
         found.append(Baseline("exact optimum", Estimate(best, None, unit), None))
     for name, cpu_s in CPU_S.items():
-        if score := known.get(name):
+        if reference and (score := reference.scores.get(name)):
             estimate = Estimate(score.mean, score.standard_error, unit)
-            found.append(Baseline(name, estimate, score.trials, beforehand=True))
+            found.append(Baseline(name, estimate, reference.trials, beforehand=True))
         elif recipe := rig.controllers.get(name):
             theirs = replace(config, controller=Chosen(name, recipe, recipe.settings()))
             found.append(_thorough(theirs, trials) if trials else _quick(theirs, cpu_s))
@@ -63,7 +63,7 @@ def saved_baselines(folder: Path) -> list[Baseline] | None:
 
 def _quick(config: Config, cpu_s: float) -> Baseline:
     rig = config.rig
-    counts = stage(config, SEED).play(rig.scored_trials, cpu_s)
+    counts = rollout(config, SEED).play(rig.scored_trials, cpu_s)
     outcomes = outcomes_of(rig.outcomes, columns(counts, rig.measures), last_cut_short=False)
     score = outcomes.get("score")
     if score and not (score.standard_error and counts.trials() >= LEAST_TRIALS):
@@ -73,5 +73,8 @@ def _quick(config: Config, cpu_s: float) -> Baseline:
 
 def _thorough(config: Config, trials: int) -> Baseline:
     results: list[Result] = []
-    perform(Job(config, SEED, False, Goal(trials=trials), Operator()), results.append)
+    perform(
+        Job(config, SEED, learning=False, goal=Goal(trials=trials), operator=Operator()),
+        results.append,
+    )
     return Baseline(config.controller.name, results[0].outcomes.get("score"), trials)

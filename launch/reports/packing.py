@@ -25,7 +25,6 @@ def packed(reel: Reel) -> dict[str, Any]:
         characters += sum(5 if mark in numbers else 5 * len(mark) + 15 for mark in marks)
         if frames and characters > MOST_CHARACTERS:
             break
-        values = frame.values if len(frame.values or ()) <= MOST_BARS else None
         frames.append(
             {
                 "size": bounds[2:],
@@ -34,11 +33,13 @@ def packed(reel: Reel) -> dict[str, Any]:
                 "behaviour": frame.behaviour,
                 "action": frame.action,
                 "reason": frame.reason,
-                "values": values and list(map(_short, values)),
+                "values": _bars(frame.values),
             }
         )
     return {"title": reel.title, "marks": list(numbers), "frames": frames}
 
 
-def _short(value: float) -> float | None:
-    return float(f"{value:.4g}") if math.isfinite(value) else None
+def _bars(values: tuple[float, ...] | None) -> list[float | None] | None:
+    if values is None or len(values) > MOST_BARS:
+        return None
+    return [float(f"{value:.4g}") if math.isfinite(value) else None for value in values]

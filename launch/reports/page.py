@@ -3,14 +3,14 @@
 import warnings
 from base64 import b64encode
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import tomli_w
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from trundle.launch.reports.baselines import measure, saved_baselines
+from trundle.launch.reports.baselines import Baseline, measure, saved_baselines
 from trundle.launch.reports.charts import chart
 from trundle.launch.reports.curves import BAND_PERCENTILES, draw_curve
 from trundle.launch.reports.groups import grouped
@@ -45,15 +45,11 @@ class Pages:
         setting = self._setting(runs[0])
         self._score = setting.rig.outcomes[0]
         progress = setting.rig.progress if runs[0].trained else None
-        self._followed = followed = progress or self._score
+        self._followed = progress or self._score
         self._notes: list[str] = []
-        config = setting.config
-        kept = None if trials else saved_baselines(runs[0].folder)
-        found = kept or (config and self._tried("baselines", lambda: measure(config, trials)))
-        self.baselines = marks = found or []
-        self.curve = self._tried(
-            "curve", lambda: chart(lambda figure: draw_curve(figure, groups, marks, followed))
-        )
+        self.baselines = self._tried("baselines", lambda: self._baselines(trials)) or []
+        draw = partial(draw_curve, groups=groups, baselines=self.baselines, outcome=self._followed)
+        self.curve = self._tried("curve", lambda: chart(draw))
         self._shared_notes = self._notes
 
     def page(self, run: SavedRun) -> bytes:
@@ -90,6 +86,13 @@ class Pages:
             launch=tomli_w.dumps(run.table, multiline_strings=True),
         )
         return html.encode(errors="replace")  # A folder's name may not be valid Unicode.
+
+    def _baselines(self, trials: int | None) -> list[Baseline]:
+        first = self._runs[0]
+        if not trials and (kept := saved_baselines(first.folder)):
+            return kept
+        config = self._setting(first).config
+        return measure(config, trials) if config else []
 
     def _setting(self, run: SavedRun) -> Setting:
         return self._setting_of(self._group_of[run.folder].runs[0].folder)

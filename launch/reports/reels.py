@@ -6,10 +6,12 @@ from trundle.controllers import Ending
 from trundle.controllers.insight import explained, overhear
 from trundle.launch.pictures.knowledge import behaviours_followed
 from trundle.launch.pictures.sketch import Sketch
-from trundle.launch.reports.rollout import Enough, Stage
+from trundle.launch.reports.rollout import Enough, Rollout
 from trundle.launch.rigs.rig import Rig
 
 LEAST_FRAMES, FILM_S = 100, 5.0
+SHORTEST_FRAME_S, UNHURRIED_FRAME_S, LONGEST_FRAME_S = 0.02, 0.1, 0.6
+HURRY = 4  # How many times faster than real time slower decisions are shown.
 ENDINGS = {Ending.FAILED: "The trial has failed.", Ending.TRUNCATED: "The trial's time is up."}
 
 
@@ -29,28 +31,32 @@ class Reel(NamedTuple):
 
 def frame_s(rig: Rig) -> float:
     """Return how long to show a decision: in real time, unless that would be tedious."""
-    return min(max(rig.decision_s(), 0.02), max(rig.decision_s() / 4, 0.1), 0.6)
+    real_s = max(rig.decision_s(), SHORTEST_FRAME_S)
+    hurried_s = max(real_s / HURRY, UNHURRIED_FRAME_S)
+    return min(real_s, hurried_s, LONGEST_FRAME_S)
 
 
 def frames_wanted(rig: Rig) -> int:
     return max(LEAST_FRAMES, round(FILM_S / frame_s(rig)))
 
 
-def film(stage: Stage, decisions: int, cpu_s: float) -> list[Frame]:
+def film(rollout: Rollout, decisions: int, cpu_s: float) -> list[Frame]:
     """Film a frozen controller, trial after trial. A rig without a sketch gives no frames."""
-    camera = _Camera(stage, decisions)
-    Stage(stage.config, camera, stage.agent._replace(controller=camera)).play(decisions, cpu_s)
+    camera = _Camera(rollout, decisions)
+    Rollout(rollout.config, camera, rollout.agent._replace(controller=camera)).play(
+        decisions, cpu_s
+    )
     return camera.frames
 
 
 class _Camera:
     """Stands in for the controller and the world, to film each decision and each ending."""
 
-    def __init__(self, stage: Stage, decisions: int) -> None:
+    def __init__(self, rollout: Rollout, decisions: int) -> None:
         self.frames: list[Frame] = []
-        self._rig, self._world, self._agent = stage.config.rig, stage.world, stage.agent
+        self._rig, self._world, self._agent = rollout.config.rig, rollout.world, rollout.agent
         self._pictures = self._rig.pictures(self._rig)
-        self._behaviours = behaviours_followed(stage.config, stage.agent)
+        self._behaviours = behaviours_followed(rollout.config.controller.maker, rollout.agent)
         self._decisions_left = decisions
         self._trial, self._step = 1, 0
         self._reading: Any = None  # To sense it again would take as long as the step did.
@@ -73,11 +79,18 @@ class _Camera:
         if not self._decisions_left:
             raise Enough
         controller = self._agent.controller
-        frame, (appraisal, _) = self._frame(), overhear(controller, observation, False)
+        frame = self._frame()
+        appraisal, _ = overhear(controller, observation, explore)
         action = controller.act(observation, explore)
         seen = explained(appraisal, observation, self._behaviours, self._rig.actions, action)
-        named = self._rig.action_name(action)
-        self.frames.append(Frame(*frame[:2], seen.behaviour, named, seen.reason, seen.values))
+        self.frames.append(
+            frame._replace(
+                behaviour=seen.behaviour,
+                action=self._rig.action_name(action),
+                reason=seen.reason,
+                values=seen.values,
+            )
+        )
         self._decisions_left -= 1
         self._step += 1
         return action

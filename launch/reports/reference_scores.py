@@ -1,6 +1,7 @@
 """The baselines' scores in the shipped worlds where a report has no time to measure them well.
 
-`python benchmarks/baselines.py` measures them, and a test notices when they are out of date.
+A rig keeps them in its folder. `python -m benchmarks.baselines` measures them again, and so does a
+test whenever any code that they might depend on has changed.
 """
 
 from pathlib import Path
@@ -8,59 +9,52 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
+from trundle.launch import rigs
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
-from trundle.launch.reports.rollout import stage
 
-FILE = Path(__file__).with_suffix(".json")
 SEED = 0
-OPENING_STEPS = 100
 
 
 class Score(BaseModel):
     mean: float
     standard_error: float | None
-    trials: int
-    opening: list[float]
 
 
 class Reference(BaseModel):
-    rig: str
     launch: str
     settings: dict[str, Any]
+    trials: int
     scores: dict[str, Score]  # By controller.
+    fingerprint: str  # Of all the above, and of the code that measured it.
 
-    def config(self, controller: str | None = None) -> Config:
-        return configure(Launch(self.launch, controller=controller, settings=self.settings))
+    def launched(self, controller: str | None = None) -> Launch:
+        return Launch(self.launch, controller=controller, settings=self.settings)
 
 
 REFERENCES = TypeAdapter(list[Reference])
 
 
-def references() -> list[Reference]:
-    return REFERENCES.validate_json(FILE.read_bytes())
+def files() -> dict[str, Path]:
+    """Return the file of each rig that has one."""
+    found = Path(rigs.__file__).parent.glob("*/reference_scores.json")
+    return {path.parent.name: path for path in sorted(found)}
 
 
-def scores_in(config: Config) -> dict[str, Score]:
+def references_of(rig_name: str) -> list[Reference]:
+    path = files().get(rig_name)
+    return REFERENCES.validate_json(path.read_bytes()) if path else []
+
+
+def reference_for(config: Config) -> Reference | None:
     """Return the scores that were measured under the very same conditions, if any were."""
-    for reference in references():
-        if reference.rig == config.rig_name and alike(reference.config(), config):
-            return reference.scores
-    return {}
+    for reference in references_of(config.rig_name):
+        if conditions(configure(reference.launched())) == conditions(config):
+            return reference
+    return None
 
 
-def alike(one: Config, other: Config) -> bool:
-    """Say whether a baseline fares the same in both."""
-
-    def conditions(config: Config) -> list[Any]:
-        table = config.as_table()
-        return [config.train.trial_steps, *map(table.get, ("rig", "robot", "world", "task"))]
-
-    return conditions(one) == conditions(other)
-
-
-def opening(config: Config) -> list[float]:
-    """Sum the tally of the first few steps, which a change to the model or the baseline alters."""
-    counts = stage(config, SEED).play(OPENING_STEPS, steps=OPENING_STEPS)
-    sums: list[float] = (counts.trial_rows.sum(axis=0) + counts.open_row).round(6).tolist()
-    return sums
+def conditions(config: Config) -> list[Any]:
+    """Return the settings that decide how a baseline fares."""
+    table = config.as_table()
+    return [config.train.trial_steps, *(table[name] for name in ("rig", "robot", "world", "task"))]

@@ -10,7 +10,7 @@ from trundle.launch.config.config import Config, configure
 from trundle.launch.reports import logged
 from trundle.launch.reports.charts import chart
 from trundle.launch.reports.reels import Frame, Reel, film, frames_wanted
-from trundle.launch.reports.rollout import Stage, stage
+from trundle.launch.reports.rollout import Rollout, rollout
 from trundle.launch.reports.saved import SavedRun, checkpoint_of
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.policy import Policy, learned_by, load_policy
@@ -54,11 +54,12 @@ class Sections:
         return self._frames(self._policy)
 
     def learned(self) -> bytes | None:
-        agent = self._learner
-        return agent and chart(lambda figure: self._pictures.draw_learned(figure, agent))
+        if (agent := self._learner) is None:
+            return None
+        return chart(lambda figure: self._pictures.draw_learned(figure, agent))
 
     def unvisited(self) -> Unvisited | None:
-        found = self._learner and self._pictures.unvisited(self._learner)
+        found = self._pictures.unvisited(self._learner) if self._learner else None
         if not found:
             return None
         missed, states = found
@@ -71,7 +72,7 @@ class Sections:
     @cached_property
     def _learner(self) -> Agent | None:
         """Return the agent as training left it, memories and all, if it has learned anything."""
-        agent = self._stage(self._policy).agent
+        agent = self._rollout(self._policy).agent
         if not (self._policy and learned_by(agent.controller)):
             return None
         if checkpoint := checkpoint_of(self._run.folder, self._say):
@@ -84,8 +85,8 @@ class Sections:
         return load_policy(path) if os.path.isfile(path) else None
 
     def _frames(self, policy: Policy | None) -> list[Frame]:
-        return film(self._stage(policy), frames_wanted(self._config.rig), REEL_CPU_S)
+        return film(self._rollout(policy), frames_wanted(self._config.rig), REEL_CPU_S)
 
-    def _stage(self, policy: Policy | None) -> Stage:
+    def _rollout(self, policy: Policy | None) -> Rollout:
         config = configure(self._config.launch, policy, self._run.folder / run_folder.LAUNCH)
-        return stage(config, self._run.summary.seed or 0, policy)
+        return rollout(config, self._run.summary.seed or 0, policy)

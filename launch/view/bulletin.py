@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event
 
+from trundle.launch.running.stage import Stage
 from trundle.launch.view.controls import Controls
 from trundle.launch.view.messages import Curve, Moment, Snapshot, State
-from trundle.launch.view.subject import Subject
+from trundle.launch.view.progress import curve_of, score_of, title_of
 
 IDLE_PERIOD_S, CURVE_PERIOD_S = 0.2, 0.5
 HEAD_START_S = 0.003  # For the control thread, to send its command and fall asleep.
@@ -21,19 +22,20 @@ class Bulletin:
         self.notes: deque[str] = deque(maxlen=MOST_NOTES)
         self.blind = False  # No more moments are taken, since one failed.
         self._controls = controls
-        self._subject: Subject | None = None
-        self._charted: Subject | None = None
+        self._stage: Stage | None = None
+        self._charted: Stage | None = None
         self._earlier: deque[Curve] = deque(maxlen=MOST_EARLIER_CURVES)
         self._undeveloped: deque[Callable[[], Moment]] = deque(maxlen=1)
         self._news = Event()
         self._closed = False
 
-    def begin(self, subject: Subject) -> None:
-        """Turn to a new subject. Training's curve stays up while its policy is scored."""
-        charted, self._subject = self._charted, subject
-        if not charted or subject.job.learning or not charted.job.learning:
-            self._earlier.extend([charted.curve()] if charted else [])
-            self._charted = subject
+    def begin(self, stage: Stage) -> None:
+        """Turn to a new stage. Training's curve stays up while its policy is scored."""
+        charted, self._stage = self._charted, stage
+        if not charted or stage.job.learning or not charted.job.learning:
+            if charted:
+                self._earlier.append(curve_of(charted))
+            self._charted = stage
 
     def post(self, develop: Callable[[], Moment]) -> None:
         """Offer a moment, in place of any that is still waiting."""
@@ -51,8 +53,8 @@ class Bulletin:
             yield
         except Exception as error:
             self.blind = True
-            if self._subject:
-                self._subject.job.operator.say(
+            if self._stage:
+                self._stage.job.operator.say(
                     f"The live view shows no more decisions, after {error!r}. The run goes on."
                 )
 
@@ -72,19 +74,20 @@ class Bulletin:
             yield shown._replace(state=self._state(), notes=list(self.notes))
 
     def _state(self) -> State:
-        controls = self._controls
-        return "stopped" if controls.stopped else "paused" if controls.paused else self.state
+        if self._controls.stopped:
+            return "stopped"
+        return "paused" if self._controls.paused else self.state
 
     def _with_progress(self, shown: Snapshot) -> Snapshot:
-        subject, charted = self._subject, self._charted
-        if not (subject and charted):
+        stage, charted = self._stage, self._charted
+        if not (stage and charted):
             return shown
-        curve = charted.curve()
+        curve = curve_of(charted)
         earlier = [other for other in list(self._earlier) if other.unit == curve.unit]
         return shown._replace(
-            title=subject.title(),
-            share_done=subject.share_done(),
-            has_speed=not subject.job.in_real_time,
+            title=title_of(stage),
+            share_done=stage.share_done(),
+            has_speed=not stage.job.in_real_time,
             curves=[*earlier, curve],
-            score=subject.score(),
+            score=score_of(stage),
         )

@@ -1,4 +1,4 @@
-"""Takes moments of a run in two stages, so that the control thread need do only the first."""
+"""Takes moments of a run in two halves, so that the control thread need do only the first."""
 
 import math
 import time
@@ -9,8 +9,8 @@ import numpy as np
 
 from trundle.controllers.insight import Appraisal, explained, overhear
 from trundle.launch.pictures.knowledge import behaviours_followed
+from trundle.launch.running.stage import Stage
 from trundle.launch.view.messages import Bar, Moment
-from trundle.launch.view.subject import Subject
 from trundle.robot.arrays import Role, arrays_in
 from trundle.robot.interface import World
 
@@ -30,22 +30,23 @@ class Shot(NamedTuple):
     steps: int
     driver: str | None  # Under the guard.
     observation: Any = None
-    appraisal: Appraisal | None = None  # In real time, this is left for the second stage.
+    appraisal: Appraisal | None = None  # In real time, this is left for the second half.
 
 
 class Camera:
-    def __init__(self, subject: Subject, world: World[Any]) -> None:
-        self._subject, self._world = subject, world
-        self._rig = rig = subject.job.config.rig
+    def __init__(self, stage: Stage, world: World[Any]) -> None:
+        self._stage, self._world = stage, world
+        self._rig = rig = stage.job.config.rig
         self._pictures = rig.pictures(rig)
-        self._learner = _Twin(subject.agent.controller)
-        self._frozen = _Twin(subject.guard.spare) if subject.guard else None
-        self._slow_s = SLOW_SHARE * rig.decision_s() if subject.job.in_real_time else math.inf
+        self._behaviours = behaviours_followed(stage.job.config.controller.maker, stage.agent)
+        self._learner = _Twin(stage.agent.controller)
+        self._frozen = _Twin(stage.guard.spare) if stage.guard else None
+        self._slow_s = SLOW_SHARE * rig.decision_s() if stage.job.in_real_time else math.inf
         self._slow_in_a_row = 0
 
     def shoot(self) -> Shot:
         """Call this on the control thread, between two steps."""
-        _, _, connection, tally, guard, _ = self._subject
+        connection, tally, guard = self._stage.connection, self._stage.tally, self._stage.guard
         scene = connection.scene or connection.model
         return Shot(
             deepcopy(self._world.read()),  # It may hold a model's own arrays.
@@ -59,9 +60,9 @@ class Camera:
     def shoot_decision(self) -> Shot:
         """Like `shoot`, within a trial, and before the controller acts."""
         shot = self.shoot()
-        shot = shot._replace(observation=deepcopy(self._subject.agent.task.observe(shot.reading)))
+        shot = shot._replace(observation=deepcopy(self._stage.agent.task.observe(shot.reading)))
         self._twin_of(shot).catch_up()
-        if self._subject.job.in_real_time:
+        if self._stage.job.in_real_time:
             return shot
         return shot._replace(appraisal=self._appraise(shot))
 
@@ -75,12 +76,9 @@ class Camera:
 
     def explained(self, shot: Shot, chosen: Any) -> Moment:
         """In real time, call this while the robot moves, before the step is learned from."""
-        rig, behaviours = (
-            self._rig,
-            behaviours_followed(self._subject.job.config, self._subject.agent),
-        )
+        rig = self._rig
         appraisal = shot.appraisal or self._appraise(shot)
-        seen = explained(appraisal, shot.observation, behaviours, rig.actions, chosen)
+        seen = explained(appraisal, shot.observation, self._behaviours, rig.actions, chosen)
         values = seen.values or ()
         best = sorted(range(len(values)), key=lambda n: (n != seen.action, -values[n]))[:MOST_BARS]
         driver = f" [{shot.driver}]" if shot.driver else ""
@@ -100,7 +98,7 @@ class Camera:
         if self._slow_in_a_row >= SLOW_IN_A_ROW:
             return TOO_SLOW
         twin = self._twin_of(shot)
-        explore = self._subject.job.learning and twin is self._learner
+        explore = self._stage.job.learning and twin is self._learner
         started_s = time.thread_time()
         appraisal, _ = overhear(twin.controller, shot.observation, explore)
         slow = time.thread_time() - started_s > self._slow_s  # It holds the interpreter's lock.

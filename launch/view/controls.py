@@ -1,9 +1,12 @@
 """The state of the page's buttons, as the run knows it."""
 
+import time
 from collections.abc import Callable
 
 from trundle.launch.view.messages import SPEEDING_UP, Request
 from trundle.robot.errors import RobotFault
+
+POLL_S = 0.05
 
 
 class Stopped(RobotFault):
@@ -20,6 +23,7 @@ class Controls:
         self.speed = SPEEDING_UP
         self.pages = 0
         self.lost = False  # The page's process has gone.
+        self._page_due_s = 0.0
 
     def take(self, request: Request) -> None:
         # Each flag is set before the halt, so that the loop knows why it was halted.
@@ -36,6 +40,15 @@ class Controls:
                 self.speed = speed
             case ("pages", int(pages)):
                 self.pages = pages
+
+    def expect_page(self, within_s: float) -> None:
+        self._page_due_s = time.monotonic() + within_s
+
+    def await_page(self) -> None:
+        """Give a person time to open the page, since a simulation may be over in a blink."""
+        while not (self.pages or self.lost) and time.monotonic() < self._page_due_s:
+            time.sleep(POLL_S)
+        self._page_due_s = 0.0
 
     def check(self) -> None:
         if self.stopped:

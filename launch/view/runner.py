@@ -3,18 +3,18 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from trundle.launch.loop.loop import Loop
 from trundle.launch.loop.runner import Runs
 from trundle.launch.loop.tally import Goal
+from trundle.launch.running.stage import Stage
+from trundle.launch.view.bulletin import Bulletin
 from trundle.launch.view.camera import Camera, Shot
-from trundle.launch.view.subject import Subject
+from trundle.launch.view.controls import Controls
+from trundle.launch.view.pace import Pace
 from trundle.robot.errors import Halted
 from trundle.robot.interface import World
-
-if TYPE_CHECKING:
-    from trundle.launch.view.view import View
 
 WATCHED_PERIOD_S, UNWATCHED_PERIOD_S = 0.05, 1.0  # Between moments.
 MOST_SHARE = 0.2  # Of a simulation's time, that taking them may use.
@@ -24,26 +24,32 @@ class ViewedRunner:
     """Wraps the runner that `build` makes of the loop."""
 
     def __init__(
-        self, view: "View", subject: Subject, loop: Loop, build: Callable[[Loop], Runs]
+        self,
+        stage: Stage,
+        loop: Loop,
+        build: Callable[[Loop], Runs],
+        *,
+        controls: Controls,
+        bulletin: Bulletin,
+        pace: Pace,
     ) -> None:
-        self._view, self._controls, self._bulletin = view, view.controls, view.bulletin
-        self._subject, self._world, self._camera = subject, loop.world, Camera(subject, loop.world)
-        self._decision_s = subject.job.config.rig.decision_s()
-        self._pace = view.paces[subject.job.learning]
-        self._first_step = subject.tally.steps()
+        self._controls, self._bulletin, self._pace = controls, bulletin, pace
+        self._stage, self._world, self._camera = stage, loop.world, Camera(stage, loop.world)
+        self._decision_s = stage.job.config.rig.decision_s()
+        self._first_step = stage.tally.steps()
         self._due_s = 0.0
         self._shot: Shot | None = None  # It waits for the action that will be chosen.
         # A loop that is compiled whole cannot call out. Its action is read after the step.
-        self._fused = loop.world is subject.connection.model
+        self._fused = loop.world is stage.connection.model
         tapped = _Tapped(loop.world, self._post_decision)
         self._runner = build(loop if self._fused else loop._replace(world=tapped))
 
     def compile(self) -> None:
-        connection = self._subject.connection
-        self._bulletin.begin(self._subject)
+        connection = self._stage.connection
+        self._bulletin.begin(self._stage)
         self._runner.compile()
-        if not self._subject.job.in_real_time:
-            self._view.await_page()
+        if not self._stage.job.in_real_time:
+            self._controls.await_page()
         if not connection.model:  # A model has no motors, and is stopped between slices.
             self._controls.halt = connection.robot.halt
         self._controls.check()  # Arming comes next.
@@ -59,7 +65,7 @@ class ViewedRunner:
         controls.check()
         if controls.wants_pause:
             raise Halted("Pause was pressed in the live view.")
-        if controls.pages and self._subject.job.in_real_time:
+        if controls.pages and self._stage.job.in_real_time:
             steps = 1  # Moments are taken between slices.
         elif controls.pages:
             steps = self._pace.allows(steps, controls.speed, self._decision_s)
@@ -77,7 +83,7 @@ class ViewedRunner:
 
     def _step_in_view(self, goal: Goal) -> int:
         """Return how many steps were taken: one, unless the guard had something else to do."""
-        tally = self._subject.tally
+        tally = self._stage.tally
         steps_before = tally.steps()
         self._shoot(decision=bool(tally.trial_steps()))
         try:
@@ -89,7 +95,7 @@ class ViewedRunner:
         return tally.steps() - steps_before
 
     def _shoot(self, decision: bool) -> None:
-        unread = self._subject.tally.steps() == self._first_step  # Reading may reset a new robot.
+        unread = self._stage.tally.steps() == self._first_step  # Reading may reset a new robot.
         if unread or self._bulletin.blind or self._controls.lost:
             return
         started_s = time.monotonic()

@@ -1,6 +1,5 @@
 """A live view, which may last across several runs."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,26 +17,25 @@ from trundle.launch.view.operator import Viewer
 from trundle.launch.view.pace import Pace
 from trundle.launch.view.process import PageProcess
 from trundle.launch.view.runner import ViewedRunner
-from trundle.launch.view.subject import Subject
 from trundle.robot.errors import InputError
 
 LAST_PORT = 65_535
-POLL_S = 0.05
 END_PATIENCE_S = 2.0
 
 
 class View:
     """A page on 127.0.0.1 that shows a run, and can pause or stop it. Give it to `train` or `run`.
 
-    Port 0 is any free one. A simulation that is not in real time waits up to `wait_s` for the page
-    to be opened. In a `with` block one page serves many runs, and STOP holds for them all.
+    Its `url` holds a secret. Port 0 is any free one. A simulation that is not in real time waits
+    up to `wait_s` for the page to be opened. In a `with` block one page serves many runs, and
+    STOP holds for them all.
     """
 
     url: str
     process: PageProcess
     controls: Controls
     bulletin: Bulletin
-    paces: dict[bool, Pace]  # Training and scoring each begin slowly, once.
+    _paces: dict[bool, Pace]  # Training and scoring each begin slowly, once.
 
     def __init__(self, port: int = 8080, wait_s: float = 15.0) -> None:
         if not (isinstance(port, Integral) and 0 <= port <= LAST_PORT):
@@ -47,7 +45,6 @@ class View:
             )
         self._port: int = int(port)
         self._wait_s: float = wait_s
-        self._wait_ends_s: float = 0.0
         self._depth: int = 0
         self._say: Callable[[str], None] | None = None  # The operator's, once a run has begun.
 
@@ -73,7 +70,7 @@ class View:
                 waits = self._wait_s and not (job.in_real_time or self.controls.pages)
                 wait = f" (waiting up to {self._wait_s:g} s for it to be opened)" if waits else ""
                 job.operator.say(f"Live view: {self.url}{wait}")
-                self._wait_ends_s = time.monotonic() + self._wait_s
+                self.controls.expect_page(self._wait_s)
             self._say = job.operator.say
             viewer = Viewer(job, self.controls, self.bulletin)
             try:
@@ -87,24 +84,17 @@ class View:
         self.controls.check()
 
     def runner(self, stage: Stage, loop: Loop, build: Callable[[Loop], Runs]) -> Runs:
-        subject = Subject(
-            stage.job, stage.agent, stage.connection, stage.tally, stage.guard, stage.share_done
+        pace = self._paces[stage.job.learning]
+        return ViewedRunner(
+            stage, loop, build, controls=self.controls, bulletin=self.bulletin, pace=pace
         )
-        return ViewedRunner(self, subject, loop, build)
-
-    def await_page(self) -> None:
-        """Give a person time to open the page, since a simulation may be over in a blink."""
-        controls = self.controls
-        while not (controls.pages or controls.lost) and time.monotonic() < self._wait_ends_s:
-            time.sleep(POLL_S)
-        self._wait_ends_s = 0.0
 
     def _open(self) -> None:
         self.process = PageProcess(self._port)
         self.url = self.process.url
         self.controls = Controls()
         self.bulletin = Bulletin(self.controls)
-        self.paces = {True: Pace(), False: Pace()}
+        self._paces = {True: Pace(), False: Pace()}
         self._listener = Thread(target=self._listen, name="view's buttons", daemon=True)
         self._feeder = Thread(target=self._feed, name="view's snapshots", daemon=True)
         self._listener.start()

@@ -14,7 +14,7 @@ from trundle.controllers.learning.regulator import lqr_gains
 from trundle.launch import Launch, run, train
 from trundle.launch.config.config import configure
 from trundle.launch.reports.reels import film
-from trundle.launch.reports.rollout import stage
+from trundle.launch.reports.rollout import rollout
 from trundle.robot import InputError
 from trundle.robot.controls import checked_controls
 from trundle.robot.devilstick import Body
@@ -67,7 +67,7 @@ def test_the_log_undoes_the_simulator(uncompiled):
     simulator, rng = unfitted(), np.random.default_rng(0)
     simulator.responses[:], simulator.turn_shares[:] = rng.uniform(-1, 0, (6, 3)), 0.4
     simulator.responses[:2, 1] = 0
-    reading, log = stage(configure(Launch("helicopter")), 0).world.read(), []
+    reading, log = rollout(configure(Launch("helicopter")), 0).world.read(), []
     for step in range(1, 200):
         sticks, before = tuple(rng.uniform(-1, 1, 4)), reading
         motion = simulator.after(before.motion, sticks, np.zeros(6))
@@ -161,8 +161,8 @@ def test_it_is_filmed_and_drawn(name, request):
     if name == "devilstick":
         request.getfixturevalue("uncompiled")
     config, figure = configure(Launch(name)), Figure()
-    learned = stage(config, 0, trained(name, steps=500).learned)
-    before, after = film(stage(config, 0), 12, np.inf), film(learned, 12, np.inf)
+    learned = rollout(config, 0, trained(name, steps=500).learned)
+    before, after = film(rollout(config, 0), 12, np.inf), film(learned, 12, np.inf)
     assert "The trial has failed." in [frame.reason for frame in before]
     assert all(frame.reason.startswith("above all") for frame in after[1:])
     assert len({frame.sketch.bounds for frame in before + after}) == 1

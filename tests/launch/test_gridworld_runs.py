@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from trundle.launch import Launch, run, train
 from trundle.launch.config.config import configure
-from trundle.launch.reports.rollout import stage
+from trundle.launch.reports.rollout import rollout
 from trundle.launch.rigs.gridworld.exam import LargestError
 from trundle.robot import InputError
 
@@ -133,6 +133,6 @@ def test_a_policy_fits_other_rewards_but_not_other_walls(trained):
 
 def test_the_picture_puts_each_value_in_its_cell(trained):
     config, figure = configure(grid()), Figure()
-    config.rig.pictures(config.rig).draw_learned(figure, stage(config, 0, trained.learned).agent)
+    config.rig.pictures(config.rig).draw_learned(figure, rollout(config, 0, trained.learned).agent)
     learned, exact = ({t.get_position(): t.get_text() for t in a.texts} for a in figure.axes[:2])
     assert (exact[1, 1], exact[3, 3], learned[4, 2]) == ("0.705", "0.918", "-1.000")

@@ -12,14 +12,14 @@ from trundle.controllers import Ending, Transition
 from trundle.launch import Launch, load_policy, play, run, train
 from trundle.launch.commands.playing.person import Person
 from trundle.launch.config.config import configure
-from trundle.launch.reports.rollout import stage
+from trundle.launch.reports.rollout import rollout
 from trundle.sim.games.noughts.game import RESIGN, game
 from trundle.sim.games.noughts.rules import CROSS, DRAWN, NOUGHT, minimax, positions
 
 
 def agent(policy=None, **settings):
     launch = Launch("menace", settings={f"controller.{k}": v for k, v in settings.items()})
-    return stage(configure(launch, policy), 0, policy).agent
+    return rollout(configure(launch, policy), 0, policy).agent
 
 
 def after(*squares):

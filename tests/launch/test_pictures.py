@@ -89,7 +89,7 @@ def test_the_pushers_values_are_drawn_under_their_gate_and_behaviour():
     array_named(agent, "q")[state, pusher.Move.LEFT_45] = 1
     array_named(agent, "updates")[state] = 1
     pictures.draw_learned(figure := Figure(), agent)
-    ((column, row),) = figure.axes[0].collections[0].get_offsets().astype(int)
+    ((column, row),) = figure.axes[0].collections[1].get_offsets().astype(int)
     assert column == pusher.Move.LEFT_45
     assert figure.axes[0].get_yticklabels()[row].get_text() == "FAR 105° left"
     missed, states = pictures.unvisited(agent)

@@ -11,8 +11,7 @@ import pytest
 
 from trundle.drivers.mock.stumpy import MockStumpy
 from trundle.launch import Launch, report, run, train
-from trundle.launch.config.config import configure
-from trundle.launch.reports import baselines, charts, reels, reference_scores
+from trundle.launch.reports import baselines, charts, reels
 from trundle.launch.reports.curves import curves
 from trundle.launch.reports.saved import read_run
 from trundle.launch.rigs.stumpy.rig import StumpyRig
@@ -108,26 +107,6 @@ def test_a_report_compiles_nothing(monkeypatch, capsys):
     assert not capsys.readouterr().err
 
 
-@pytest.mark.parametrize("reference", reference_scores.references(), ids=lambda one: one.launch)
-def test_the_reference_scores_are_of_todays_worlds_and_baselines(reference):
-    for controller, score in reference.scores.items():
-        replayed = reference_scores.opening(reference.config(controller))
-        assert replayed == pytest.approx(score.opening, abs=1e-4), "run benchmarks/baselines.py"
-
-
-@pytest.mark.parametrize(
-    ("settings", "known"),
-    [
-        ({"controller.name": "q", "train.steps": 5}, True),
-        ({"world.boxes": 2}, False),
-        ({"robot.step_m": 0.1}, False),
-        ({"train.trial_steps": 50}, False),
-    ],
-)
-def test_a_reference_score_serves_only_where_it_was_measured(settings, known):
-    assert bool(reference_scores.scores_in(configure(Launch("pusher", settings=settings)))) == known
-
-
 def test_the_curve_is_exact_over_merged_rows_and_an_ended_seed_keeps_its_value():
     runs = []
     for rows in (30_000, 15_000):
@@ -149,6 +128,12 @@ def test_a_guarded_runs_curve_is_the_learners_own():
     page = text_of(result.run_dir / "report.html")
     assert f"<td>{result.guard.checks[0].verdict}</td>" in page
     assert "lacks" not in page
+
+
+def test_a_guarded_run_that_ends_before_any_check_leaves_nothing_out():
+    folder = trained(start_from=trained())
+    assert "guard" in sections(page := text_of(report(folder)))
+    assert "leaves out" not in page
 
 
 def test_a_killed_robot_run_is_reported_from_its_checkpoint_and_what_is_left_of_its_log():

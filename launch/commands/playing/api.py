@@ -54,7 +54,8 @@ def play(
         run_folder.check_writable(folder)
 
     match, counts = kind(config.rig, person, world_rng), tally(len(config.rig.measures))
-    loop = Loop(match, agent.task, agent.controller, Unwatched(), counts, learning, UNLIMITED)
+    task, controller, _ = agent
+    loop = Loop(match, task, controller, Unwatched(), counts, learning, trial_steps=UNLIMITED)
     played = Played()
     person.say(f"{kind.introduction}\nType quit to leave.")
     try:

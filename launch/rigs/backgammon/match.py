@@ -32,9 +32,8 @@ class BackgammonMatch(Match):
         turn = self.read()
         if 0 <= action < len(turn.afterstates):  # If not, the world refuses it.
             play = written(turn.board, turn.dice, turn.afterstates[[action]], opposite)[0]
-            self.person.say(
-                f"O rolls {turn.roll()} and {f'plays {play}' if play else 'cannot move'}."
-            )
+            deed = f"plays {play}" if play else "cannot move"
+            self.person.say(f"O rolls {turn.roll()} and {deed}.")
         return super().step(action)
 
     def act(self, turn: Reading, explore: bool) -> int:
@@ -90,7 +89,9 @@ def _cell(board: Board, place: int, row: int) -> str:
     own = board[MOVER, place] if place != OFF else 0
     other = board[OTHER, opposite(place)] if place != BAR else 0
     count, mark = (own, "X") if own else (other, "O")
-    return f"{count if row == ROWS - 1 and count > ROWS else mark * int(count > row):>2} "
+    if row == ROWS - 1 and count > ROWS:
+        return f"{count:>2} "
+    return f" {mark} " if count > row else "   "
 
 
 def _standing(board: Board, side: int, mark: str) -> str:

@@ -4,6 +4,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trundle.controllers.backgammon.td import TDGammon
 from trundle.controllers.contract import Agent
@@ -57,7 +58,8 @@ class BackgammonPictures(Pictures):
 def _column(place: int, colour: int) -> tuple[float, int]:
     """Return where a colour's place is, and whether it is stacked up (1) or down (-1)."""
     if place in (OFF, BAR):
-        return (TRAY_X if place == OFF else 0.0), (1 if (place == OFF) == (colour == WHITE) else -1)
+        up = 1 if colour == WHITE else -1
+        return (TRAY_X, up) if place == OFF else (0.0, -up)
     point = place if colour == WHITE else opposite(place)
     x = 7 - min(point, opposite(point))
     return (x if x > 0 else x - 1), (1 if point <= 12 else -1)
@@ -95,7 +97,7 @@ def _draw_openings(axes: "Axes", player: TDGammon) -> None:
     axes.set(title="Its play of each opening roll", xlabel="points that it expects to win")
 
 
-def _draw_weights(figure: "Figure", axes: "Axes", weights: Any) -> None:
+def _draw_weights(figure: "Figure", axes: "Axes", weights: NDArray[np.float32]) -> None:
     limit = float(np.quantile(abs(weights), 0.99))
     image = axes.imshow(
         weights.T, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto", interpolation="nearest"

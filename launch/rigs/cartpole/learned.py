@@ -46,7 +46,9 @@ def draw_boxes(figure: "Figure", agent: Agent) -> None:
         for bands, most in zip(every, MOST_DRAWN, strict=True)
     ]
     positions, velocities, angles, rates = drawn
-    readings = (Reading(x[0], v[0], a[0], r[0], NO_PUSH) for x, v, a, r in product(*drawn))
+    readings = (
+        Reading(x.inside, v.inside, a.inside, r.inside, NO_PUSH) for x, v, a, r in product(*drawn)
+    )
     choices = [favourite(values_at(agent, reading, PUSHES)[0]) for reading in readings]
     table = np.array(choices, float).reshape(len(positions) * len(velocities), -1)
     if np.isnan(table).all():
@@ -61,7 +63,7 @@ def draw_boxes(figure: "Figure", agent: Agent) -> None:
     axes.vlines(range(0, width, len(rates)), 0, height, "white", linewidth=5)
     axes.hlines(range(0, height, len(velocities)), 0, width, "white", linewidth=5)
     labels = [band.label for band in rates] * len(angles)
-    axes.set_xticks(np.arange(width) + 0.5, labels, size=8, rotation=45 * (width > 12))
+    axes.set_xticks(np.arange(width) + 0.5, labels, size=8, rotation=45 if width > 12 else 0)
     labels = [band.label for band in velocities] * len(positions)
     axes.set_yticks(np.arange(height) + 0.5, labels, size=8)
     for n, band in enumerate(angles):
@@ -70,10 +72,10 @@ def draw_boxes(figure: "Figure", agent: Agent) -> None:
         axes.text(1.01 * width, (n + 0.5) * len(velocities), f"position\n{band.label}", va="center")
     axes.spines[:].set_visible(False)
     axes.set_ylabel("the cart's velocity")
-    axes.set_xlabel(
-        "the pole's rate\nAn arrow is the push in that box, and grey is undecided. "
-        "Positive is rightward." + " Only some of the boxes are drawn." * (drawn != every)
-    )
+    key = "An arrow is the push in that box, and grey is undecided. Positive is rightward."
+    if drawn != every:
+        key += " Only some of the boxes are drawn."
+    axes.set_xlabel(f"the pole's rate\n{key}")
 
 
 def draw_gains(figure: "Figure", gains: Floats) -> None:

@@ -40,8 +40,10 @@ class DevilStickPictures(Pictures):
             hand = disc((offset_m, 0.065 * length_m * _hand(reading)), 0.042 * length_m)
             shapes += _earlier([Shape(hand, BLUE)], reading, reading.flight_s)
         shapes += _earlier([Shape(stick, RED if reading.dropped else DARK_WOOD)], reading, 0.0)
-        label = Label((0, -0.85 * half_m), "dropped", half_m / 10, RED)
-        return Sketch((-half_m, -half_m, half_m, half_m), shapes, [label] * reading.dropped)
+        labels = (
+            [Label((0, -0.85 * half_m), "dropped", half_m / 10, RED)] if reading.dropped else []
+        )
+        return Sketch((-half_m, -half_m, half_m, half_m), shapes, labels)
 
     def draw_learned(self, figure: "Figure", agent: Agent) -> None:
         learner = agent.controller

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from trundle.controllers.contract import Agent
 from trundle.controllers.learning.td import TemporalDifference
@@ -22,6 +23,7 @@ from trundle.sim.games.gridworld.text import WALL
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.image import AxesImage
 
 
 LONGEST_WITH_NUMBERS, LONGEST_WITH_ARROWS = 10, 30  # A grid's longer side, in cells.
@@ -49,11 +51,11 @@ class GridPictures(Pictures):
         arrows, limit = max(grid.size()) <= LONGEST_WITH_ARROWS, abs(exact).max() or 1.0
         image = _draw_values(left, grid, learned, limit)
         _draw_values(right, grid, exact, limit)
+        left.set_title("U, as learned, and its moves" if arrows else "U, as learned")
+        right.set_title("U*, by value iteration" + (", and the best moves" if arrows else ""))
         if arrows:
             _draw_moves(left, grid, self._moves(agent))
             _draw_moves(right, grid, best_moves)
-        left.set_title("U, as learned" + ", and its moves" * arrows)
-        right.set_title("U*, by value iteration" + ", and the best moves" * arrows)
         figure.colorbar(image, ax=[left, right], shrink=0.7)
 
     def describe(self, state: int, agent: Agent) -> str:
@@ -61,7 +63,7 @@ class GridPictures(Pictures):
         by_cell = agent.problem.states == len(places)
         return f"cell {places[state]}" if by_cell else super().describe(state, agent)
 
-    def _moves(self, agent: Agent) -> Any:
+    def _moves(self, agent: Agent) -> ArrayLike:
         """Return whether it makes each move, by cell."""
         if isinstance(learner := getattr(agent.controller, "learner", None), TemporalDifference):
             return learner.policy.preferences
@@ -94,7 +96,7 @@ class GridPictures(Pictures):
         return Sketch((0.4, 0.4, right + 0.1, top + 0.1), shapes, labels)
 
 
-def _draw_values(axes: "Axes", grid: Grid, utilities: Floats, limit: float) -> Any:
+def _draw_values(axes: "Axes", grid: Grid, utilities: Floats, limit: float) -> "AxesImage":
     (width, height), (xs, ys) = grid.size(), np.transpose(grid.places)
     image = np.full((height, width), np.nan)
     image[ys - 1, xs - 1] = utilities
@@ -109,7 +111,7 @@ def _draw_values(axes: "Axes", grid: Grid, utilities: Floats, limit: float) -> A
     return axes.imshow(image, "RdBu", vmin=-limit, vmax=limit, origin="lower", extent=extent)
 
 
-def _draw_moves(axes: "Axes", grid: Grid, chosen: Any) -> None:
+def _draw_moves(axes: "Axes", grid: Grid, chosen: ArrayLike) -> None:
     """Put an arrowhead at the side of each floor cell that a move leaves by."""
     size = (45 / max(grid.size())) ** 2 + 6
     for way, heading, marker in zip(np.transpose(chosen), HEADINGS, "^>v<", strict=True):

@@ -91,5 +91,5 @@ def _draw_box(axes: "Axes", menace: Menace, box: int, middle: Point, scale: floa
                 axes.fill(*corners, color=PALE_BLUE, alpha=count / beads.sum(), linewidth=0)
             text = f"{count:.0f}" if count < 10_000 else f"{count / 1000:.0f}k"
             axes.text(x, y, text, size=7.5 * scale, **centred)
-    games = f"{menace.openings[box]:,.0f} game{'s' * bool(menace.openings[box] != 1)}"
+    games = "1 game" if menace.openings[box] == 1 else f"{menace.openings[box]:,.0f} games"
     axes.text(middle[0], middle[1] - 1.5 * scale - 0.35, games, size=8, color=GREY, **centred)

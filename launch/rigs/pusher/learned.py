@@ -49,11 +49,14 @@ def draw_values(figure: "Figure", agent: Agent, body: Body) -> None:
     if not best:
         return
     figure.set_size_inches(10, 6)
-    figure.set_layout_engine("none")  # Fixed margins take half the time.
+    figure.set_layout_engine("none")  # Fixed margins are quicker.
     axes, key = figure.add_axes((0.14, 0.15, 0.76, 0.8)), figure.add_axes((0.92, 0.15, 0.015, 0.8))
     most = float(np.nanpercentile(abs(gains), 97)) or 1
     colours = colormaps["RdBu"].with_extremes(bad=UNKNOWN)
-    image = axes.imshow(gains, colours, aspect="auto", vmin=-most, vmax=most)
+    places = range(gains.shape[1]), range(len(gates))
+    # Not imshow, whose resampling takes 25 MB.
+    image = axes.pcolormesh(*places, gains, cmap=colours, vmin=-most, vmax=most)
+    axes.invert_yaxis()
     figure.colorbar(image, key, label="value, less the mean of the five moves")
     dots = np.array(best)
     axes.scatter(dots[:, 0], dots[:, 1], s=28, c="white", edgecolors=INK)
@@ -117,8 +120,11 @@ def _reading(body: Body, sonar: int | None, gate: int, contact: int) -> Reading:
     gates = [NOTHING] * SONARS
     for slot, seated in enumerate(body.slots):
         if seated is not None:
-            touched = contact and CENTRE >> slot & 1
-            gates[slot] = gate if seated == sonar else NEAR if touched else NOTHING
+            touched = contact != 0 and CENTRE >> slot & 1
+            if seated == sonar:
+                gates[slot] = gate
+            elif touched:
+                gates[slot] = NEAR
     range_m = {NOTHING: math.inf, FAR: (body.near_m + body.far_m) / 2, NEAR: body.near_m / 2}
     near, far = (sum(1 << s for s in range(SONARS) if gates[s] == kind) for kind in (NEAR, FAR))
     bump, stuck = bool(contact & 1), bool(contact & 2)

@@ -2,7 +2,7 @@
 
 import math
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from trundle.controllers import Ending
 from trundle.controllers.contract import Agent
 from trundle.launch.pictures.knowledge import favourite, values_at
 from trundle.launch.pictures.palette import AMBER, BLUE, GREEN, INK, PALE_BLUE, RED, UNKNOWN
+from trundle.robot.arrays import Floats
 from trundle.robot.pusher import Body, Move
 from trundle.sim.fast.pusher.model import planar_pusher
 from trundle.sim.pusher.geometry import COS, SIN, X, Y
@@ -38,7 +39,7 @@ def draw_first_moves(figure: "Figure", agent: Agent, body: Body, room: Room) -> 
     moves = first_moves(agent, body, room, places_m)
     if np.isnan(moves).all():
         return
-    figure.set_layout_engine("none")  # Fixed margins take half the time.
+    figure.set_layout_engine("none")  # Fixed margins are quicker.
     axes = figure.add_axes((0.07, 0.12, 0.45, 0.85), aspect="equal")
     colours = ListedColormap([COLOURS[move] for move in Move]).with_extremes(bad=UNKNOWN)
     axes.pcolormesh(places_m, places_m, moves, cmap=colours, vmin=0, vmax=len(Move) - 1, ec="w")
@@ -54,7 +55,7 @@ def draw_first_moves(figure: "Figure", agent: Agent, body: Body, room: Room) -> 
     )
 
 
-def first_moves(agent: Agent, body: Body, room: Room, places_m: Any) -> Any:
+def first_moves(agent: Agent, body: Body, room: Room, places_m: Floats) -> Floats:
     """Return the move for a box so far ahead, by row, and so far to the right. NaN is none."""
     bare = room.model_copy(update={"boxes": 1, "obstacles": ()})
     world = planar_pusher(body, bare, np.random.default_rng(0))

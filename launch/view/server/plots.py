@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from trundle.launch.pictures.scales import needs_log_scale
+from trundle.launch.pictures.curves import needs_log_scale
 from trundle.launch.pictures.sketch import Point
 from trundle.launch.view.messages import Bar, Curve
 
