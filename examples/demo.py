@@ -12,7 +12,7 @@ from rich.table import Table
 
 from trundle.launch import Launch, Result, read_log, run, train
 from trundle.robot.pusher import Body
-from trundle.sim.room import Room
+from trundle.sim.pusher.room import Room
 
 OUT = Path("runs")
 CURVE_STEPS = (25, 50, 100, 200, 400, 700, 1000, 1500, 2000)
@@ -23,7 +23,7 @@ COLOURS = {"learned": "C0", "hand-coded": "C2", "random": "C3"}
 
 def main() -> None:
     console = Console()
-    console.print("Training in the fast model. The first run compiles for about a minute.")
+    console.print("Training in the fast model. The first time, it compiles.")
     trained = train("pusher", out=OUT)
     results = {}
     for name in COLOURS:

@@ -21,7 +21,7 @@ from trundle.robot import InputError, RobotFault
 
 matplotlib.use("agg")
 
-# One launch for each rig on each backend. benchmarks/gym.py checks every id.
+# One launch for each rig on each backend.
 NAMES = [rig + backend for rig in RIGS for backend in ("", "-bullet", "-mock")]
 NAMES += ["pusher-kit-emulator", "cartpole-arduino-emulator", "stumpy-arduino-emulator"]
 IDS = [f"trundle/{name}-v0" for name in NAMES if f"trundle/{name}-v0" in gymnasium.registry]
