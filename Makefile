@@ -1,18 +1,22 @@
 # PyBullet has a wheel only for Python 3.11, and compiles for minutes on any other.
 PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
 BIN := .venv/bin
-SETUP := .venv/.installed
+INSTALL := install --quiet --disable-pip-version-check
+SETUP := .venv/.with-dev
+# The environment of the benchmarks' peers.
+export PEERS ?= $(CURDIR)/.venv/peers
 
 .PHONY: setup demo test lint bench
 
 setup: $(SETUP)
 
-$(SETUP): pyproject.toml constraints.txt
+# Trundle with PyBullet and one more extra, so that each goal installs only what it needs.
+.venv/.with-%: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[bullet,dev]'
+	$(BIN)/pip $(INSTALL) -c constraints.txt -e '.[bullet,$*]'
 	touch $@
 
-demo: $(SETUP)
+demo: .venv/.with-bullet
 	$(BIN)/python examples/demo.py
 
 test: $(SETUP)
@@ -25,6 +29,11 @@ lint: $(SETUP)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# ONLY="a b" runs some sections, and QUICK=1 a small sample. See docs/benchmarks.md.
-bench: $(SETUP)
+# About an hour on two cores. ONLY="a b" runs some sections, and QUICK=1 a small sample.
+bench: $(if $(QUICK),.venv/.with-gymnasium,$(SETUP) $(PEERS)/.installed)
 	$(BIN)/python -m benchmarks $(if $(QUICK),--quick) $(ONLY)
+
+$(PEERS)/.installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip $(INSTALL) --no-deps -r $<
+	touch $@

@@ -7,8 +7,8 @@ import sys
 
 from benchmarks.harness.sections import ROOT, Section, chosen
 
-# A rate per CPU second must not count the idle threads of a linear algebra library.
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# No timing counts a linear algebra library's idle threads, or bytecode that is usually cached.
+ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def succeeds(section: Section, quick: bool) -> bool:
@@ -16,7 +16,7 @@ def succeeds(section: Section, quick: bool) -> bool:
     command = [sys.executable, "-m", "benchmarks.harness.measure", section.name]
     if quick:
         command.append("--quick")
-    return subprocess.run(command, cwd=ROOT, env=os.environ | ONE_THREAD).returncode == 0
+    return subprocess.run(command, cwd=ROOT, env=os.environ | ENVIRONMENT).returncode == 0
 
 
 def main() -> None:

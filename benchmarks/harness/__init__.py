@@ -6,8 +6,17 @@ Its docstring is a title, a blank line, and the method in Markdown. Its `tables(
 writes no file.
 """
 
+from benchmarks.harness.cores import on_every_core, over_seeds
 from benchmarks.harness.figures import Table, at_least, at_most, spread, target
 from benchmarks.harness.sections import IMAGES
-from benchmarks.harness.seeds import over_seeds
 
-__all__ = ["IMAGES", "Table", "at_least", "at_most", "over_seeds", "spread", "target"]
+__all__ = [
+    "IMAGES",
+    "Table",
+    "at_least",
+    "at_most",
+    "on_every_core",
+    "over_seeds",
+    "spread",
+    "target",
+]

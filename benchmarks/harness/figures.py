@@ -1,10 +1,12 @@
 """Figures, targets and tables, as Markdown."""
 
+import math
 from collections.abc import Iterable, Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 MET, MISSED = ": met", ": **missed**"
+PREFIXES = ((1e6, " M"), (1e3, " k"))
 
 
 class Table(NamedTuple):
@@ -29,6 +31,21 @@ def spread(values: Iterable[float], digits: int = 2) -> str:
     if len(sample) == 1:
         return mean
     return f"{mean} ± {stdev(sample) / len(sample) ** 0.5:,.{digits}f}"
+
+
+def abridged(values: Sequence[float]) -> str:
+    """Like `spread`, to three digits, and in thousands (k) or millions (M). Values are above 0."""
+    mean = fmean(values)
+    scale, prefix = next((unit for unit in PREFIXES if mean >= unit[0]), (1, ""))
+    return spread([value / scale for value in values], _decimals(mean / scale)) + prefix
+
+
+def three_digits(value: float) -> str:
+    return f"{value:,.{_decimals(value)}f}"
+
+
+def _decimals(value: float) -> int:
+    return max(0, 2 - math.floor(math.log10(value)))
 
 
 def target(aim: str, met: bool) -> str:

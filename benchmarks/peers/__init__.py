@@ -1,7 +1,8 @@
 """Beside the peers
 
-Each peer is run here, in turns with Trundle, on one core.
+Every peer is run here, in the same run as Trundle. Their programs are in
+[benchmarks/peers/](../benchmarks/peers/).
 """
 
-SECTIONS = ()
-QUICK = ()
+SECTIONS = ("rates", "trials")
+QUICK = ("rates", "trials")

@@ -1,7 +1,18 @@
 """Speed
 
-Rates are per CPU second, on one core.
+Rates are decisions per CPU second. The compile cache is full, unless a table says otherwise.
 """
 
-SECTIONS = ()
-QUICK = ()
+SECTIONS = (
+    "throughput",
+    "startup",
+    "controllers",
+    "backends",
+    "commands",
+    "reports",
+    "sweeps",
+    "scaling",
+    "stops",
+    "view",
+)
+QUICK = ("throughput", "startup", "commands")

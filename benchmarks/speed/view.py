@@ -1,9 +1,8 @@
-"""What the live view costs a 50 Hz loop, and how soon its STOP acts. It needs Debian's chromium.
+"""The live view.
 
-python benchmarks/view.py [ROUNDS] [SECONDS]
-
-The command trains the Arduino cart-pole, emulated on a pty in real time. Each round has a run
-with the view off and one with its page open in Chromium, in alternating order.
+`trundle train` drives the Arduino cart-pole at 50 Hz, emulated on a pty. Each of two rounds has
+15 s with the view off, and 15 s with its page open in headless Chromium, which must be installed.
+The view misses its target if a one-sided binomial test finds more overruns with it, at 5%.
 """
 
 import json
@@ -11,17 +10,17 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import numpy as np
-from common import TRUNDLE, report
 from playwright.sync_api import Browser, sync_playwright
+from scipy.stats import binomtest
 
+from benchmarks.harness import Table, target
+from benchmarks.harness.timing import TRUNDLE, scratch
 from trundle.launch import Launch, View, train
 from trundle.launch.testing.bench import serve
 from trundle.launch.view.camera import Camera
@@ -45,8 +44,8 @@ def seconds_until(condition: Callable[[], bool]) -> float:
 def measured(browser: Browser | None, seconds: float, seed: int) -> dict[str, float]:
     with ExitStack() as cleanup:
         served = serve(Launch(LAUNCH, port="emulator"), seed, cleanup)
-        command = [*TRUNDLE, "train", LAUNCH, "--port", served.path, "--json", "--steps", "1000000"]
-        command += ["--out", cleanup.enter_context(TemporaryDirectory())]
+        command = [TRUNDLE, "train", LAUNCH, "--port", served.path, "--json", "--steps", "1000000"]
+        command += ["--no-report", "--out", cleanup.enter_context(scratch())]
         command += ["--view-port", "0"] if browser else []
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         run = cleanup.enter_context(subprocess.Popen(command, text=True, **pipes))
@@ -74,9 +73,9 @@ def measured(browser: Browser | None, seconds: float, seed: int) -> dict[str, fl
         return figures | result["health"] | {"steps": result["steps"]}
 
 
-def work_in_the_run() -> None:
-    """Time each stage of a moment by its thread's CPU time, which other programs do not change."""
-    stages = {"shoot_decision": "on the control thread", "explained": "on the view's thread"}
+def picture_rows(steps: int) -> list[list[str]]:
+    """Time each stage of a picture by its thread's CPU time, which other programs do not change."""
+    stages = {"shoot_decision": "the control thread", "explained": "the view's thread"}
     works_s: dict[str, list[float]] = {stage: [] for stage in stages}
 
     def timed(method: Callable[..., object]) -> Callable[..., object]:
@@ -91,32 +90,49 @@ def work_in_the_run() -> None:
     methods = {stage: timed(getattr(Camera, stage)) for stage in stages}
     with patch.multiple(Camera, **methods), View(0) as view:
         view.controls.pages = 1
-        train(Launch(LAUNCH, realtime=True), steps=750, trials=0, out=None, view=view)
-    for stage, where in stages.items():
-        median, most = 1000 * np.quantile(works_s[stage], [0.5, 0.99])
-        report(f"ms of work for a picture, {where}", f"{median:.2f}, 99th percentile {most:.2f}")
+        train(Launch(LAUNCH, realtime=True), steps=steps, trials=0, out=None, view=view)
+    return [
+        [f"CPU time for a picture on {thread}: median, worst", median_and_worst(works_s[stage], 2)]
+        for stage, thread in stages.items()
+    ]
 
 
-def main(rounds: int, seconds: float) -> None:
-    runs: dict[bool, list[dict[str, float]]] = {False: [], True: []}
+def median_and_worst(times_s: list[float], digits: int) -> str:
+    return ", ".join(f"{ms:.{digits}f} ms" for ms in 1000 * np.quantile(times_s, [0.5, 1]))
+
+
+def total(runs: list[dict[str, float]], name: str) -> int:
+    return int(sum(run[name] for run in runs))
+
+
+def overrun_rows(off: list[dict[str, float]], on: list[dict[str, float]]) -> list[list[str]]:
+    late_off, late_on = total(off, "overruns"), total(on, "overruns")
+    ticks_off, ticks_on = total(off, "ticks"), total(on, "ticks")
+    share_on = ticks_on / (ticks_on + ticks_off)
+    by_chance = binomtest(late_on, max(1, late_on + late_off), share_on, "greater").pvalue > 0.05
+    outcome = target("no more", by_chance)
+    return [
+        ["Overruns with the view off", f"{late_off} in {ticks_off:,} ticks"],
+        ["Overruns with the view on", f"{late_on} in {ticks_on:,} ticks ({outcome})"],
+    ]
+
+
+def tables(quick: bool) -> Iterator[Table]:
+    rounds, seconds = (1, 3) if quick else (2, 15)
+    if not (chromium := shutil.which("chromium")):
+        raise SystemExit("Chromium is missing. Install it: apt install chromium")
+    off, on = [], []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium)
         for seed in range(rounds):
-            for on in (False, True)[:: (-1) ** seed]:
-                runs[on].append(measured(browser if on else None, seconds, seed))
-    for on, healths in runs.items():
-        overruns, ticks = ([int(run[name]) for run in healths] for name in ("overruns", "ticks"))
-        figure = f"{sum(overruns)} in {sum(ticks):,} ticks; by run {overruns}"
-        report(f"overruns with the view {'on' if on else 'off'}", figure)
-    shown = sum(run["shown"] for run in runs[True]) / sum(run["steps"] for run in runs[True])
-    report("decisions that reached the page", f"{shown:.0%}")
-    stops_ms = [1000 * run["stop_s"] for run in runs[True]]
-    report(
-        "ms from a click on STOP to motors off",
-        f"{np.median(stops_ms):.0f}, worst {max(stops_ms):.0f}",
-    )
-    work_in_the_run()
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 4, float(sys.argv[2]) if sys.argv[2:] else 20)
+            turns = [(off, None), (on, browser)]
+            for runs, shown_in in reversed(turns) if seed % 2 else turns:
+                runs.append(measured(shown_in, seconds, seed))
+    stops = median_and_worst([run["stop_s"] for run in on], 0)
+    rows = [
+        *overrun_rows(off, on),
+        ["Decisions that reached the page", f"{total(on, 'shown') / total(on, 'steps'):.0%}"],
+        ["From a click on STOP to motors off: median, worst", stops],
+        *picture_rows(100 if quick else 400),
+    ]
+    yield Table(["what", "measured"], rows)

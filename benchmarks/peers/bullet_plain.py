@@ -1,6 +1,6 @@
 """The PyBullet loop that a user would write without Trundle, beside Trundle's own.
 
-Both have the same robot and room, and take the same moves. Run this file to compare them.
+Both have the same robot and room, and take the same moves.
 """
 
 import time
@@ -34,7 +34,7 @@ class PlainBase(BulletBase):
             super().drive(speed_m_per_s, turn_rad_per_s)
 
 
-def decisions_per_s(kind: type[BulletBase], trials: int = 10) -> float:
+def decisions_per_s(kind: type[BulletBase], trials: int) -> float:
     """Time a reflex in the standard room, in CPU seconds: forward, and two turns when stuck."""
     with _armed(kind, Room()) as (_, robot):
         start_s = time.process_time()
@@ -47,7 +47,7 @@ def decisions_per_s(kind: type[BulletBase], trials: int = 10) -> float:
         return trials * TRIAL_STEPS / (time.process_time() - start_s)
 
 
-def metres_per_push(kind: type[BulletBase], starts: int = 40) -> float:
+def metres_per_push(kind: type[BulletBase], starts: int) -> float:
     """Return a box's mean path per forward move, from starts that are the same for every kind.
 
     Free runs would not do: they soon part, and one then has more glancing pushes than the other.
@@ -74,9 +74,3 @@ def _armed(kind: type[BulletBase], room: Room) -> Iterator[tuple[BulletBase, Pus
     with PusherRobot(base, Body(), SimulatedClock(), scene=base) as robot:
         robot.arm()
         yield base, robot
-
-
-if __name__ == "__main__":
-    for name, kind in (("plain 240 Hz loop", PlainBase), ("Trundle", BulletBase)):
-        rate, push_m = decisions_per_s(kind), metres_per_push(kind)
-        print(f"{name:18}{rate:5.0f} decisions/s  {push_m:.4f} m per push")
