@@ -1,8 +1,8 @@
 """Every backend, by each way in.
 
 The rate of `train()` with each launch file's own controller, and with a step log on every backend
-but `fast`; the CPU seconds that `trundle train` adds to the same run, for starting Python and
-for the report; and the rate of the Gymnasium environment with random actions. Hardware launch
+but `fast`; the CPU seconds that `trundle train` adds to the same run, for starting Python, saving
+and the report; and the rate of the Gymnasium environment with random actions. Hardware launch
 files have flaws switched on. Their emulators run the real drivers, on a simulated clock.
 """
 
@@ -59,7 +59,7 @@ def row(case: tuple[str, str]) -> list[str]:
     name, place = case
     option = "port" if place == "emulator" else "backend"
     with scratch() as folder:
-        take = training(Launch(name, **{option: place}), folder)
+        take = training(Launch(name, **{option: place}), None if place == "fast" else folder)
         trained = rates(take, ROUND_S, ROUNDS)
         steps = round(ROUND_S * fmean(trained))
         command = f"train {name} --{option} {place} --steps {steps} --trials 0"
