@@ -1,7 +1,5 @@
 """What the shell offers after Tab. It imports no class that a launch file names."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from glob import escape, glob
 from typing import TYPE_CHECKING
 
@@ -31,20 +29,24 @@ def ports() -> list[str]:
 
 
 def controllers(context: Context) -> list[str]:
-    return [name for rig in _rig(context) for name in rig.controllers]
+    rig = _rig(context)
+    return list(rig.controllers) if rig else []
 
 
 def keys(context: Context) -> list[str]:
     from trundle.launch.commands.reference.sections import sections_of
 
-    sections = [section for rig in _rig(context) for section in sections_of(rig)]
+    rig = _rig(context)
+    sections = sections_of(rig) if rig else ()
     return sorted({f"{one.name}.{key}=" for one in sections for key in one.kind.model_fields})
 
 
-def _rig(context: Context) -> Iterator[type["Rig"]]:
-    """Yield the built-in rig of the launch that has been typed, if there is one."""
+def _rig(context: Context) -> "type[Rig] | None":
+    """Return the built-in rig of the launch that has been typed, if there is one."""
     from trundle.launch.rigs import rig_named
 
-    with suppress(InputError):
+    try:
         _, table = tables.load(context.params.get("launch") or next(iter(context.args), ""))
-        yield rig_named(str(table.get("rig")).lower())
+        return rig_named(str(table.get("rig")).lower())
+    except InputError:
+        return None

@@ -15,6 +15,8 @@ from trundle.robot.errors import Halted
 from trundle.sim.fast import FastRobot
 
 SLICE_S = 0.1
+MOST_GROWTH = 4  # Of the steps in a slice, from one to the next.
+OUT_OF_TIME = "Stopped at limits.run_time_s. Training can go on with --resume and the same --port."
 
 
 class Session:
@@ -33,37 +35,39 @@ class Session:
         self._journal = journal
         self._operator = operator
         self._signals = signals
+        self._slice_steps = 1
 
     def run(self, goal: Goal, run_time_s: float, after_slice: Callable[[], None]) -> None:
         """Arm, then go on until the goal is reached or the time is up."""
-        tally, slice_steps = self._tally, 1
         self._runner.compile()  # While a signal can still break in.
         with self._signals.deferred():
             self._robot.arm()
             while not self._runner.reached(goal):
                 self._signals.check()
                 if run_time_s <= 0:
-                    self._operator.say(
-                        "Stopped at limits.run_time_s. To go on, give --resume and the same --port."
-                    )
+                    self._operator.say(OUT_OF_TIME)
                     break
                 if (allowed := self._operator.allows()) is None:
                     break
-                steps_before, started_s = tally.steps(), time.monotonic()
                 try:
-                    if allowed:
-                        self._runner.advance(goal, min(slice_steps, allowed))
-                    else:
-                        self._robot.idle()
+                    run_time_s -= self._take_slice(goal, allowed)
                 except Halted:
                     self._signals.check()
                     self._pause("" if allowed else WHILE_IDLE)
-                    continue
-                took_s = time.monotonic() - started_s
-                run_time_s -= took_s
-                affordable = (tally.steps() - steps_before) * SLICE_S / max(took_s, 1e-6)
-                slice_steps = max(1, min(int(affordable), 4 * slice_steps))
-                after_slice()
+                else:
+                    after_slice()
+
+    def _take_slice(self, goal: Goal, allowed: int) -> float:
+        """Return the seconds that it took, and size the next slice by them."""
+        steps_before, started_s = self._tally.steps(), time.monotonic()
+        if allowed:
+            self._runner.advance(goal, min(self._slice_steps, allowed))
+        else:
+            self._robot.idle()
+        took_s = time.monotonic() - started_s
+        affordable = (self._tally.steps() - steps_before) * SLICE_S / max(took_s, 1e-6)
+        self._slice_steps = max(1, min(int(affordable), MOST_GROWTH * self._slice_steps))
+        return took_s
 
     def _pause(self, detail: str) -> None:
         self._robot.disarm()
