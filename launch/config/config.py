@@ -88,6 +88,10 @@ class Config:
     def robot_rig(self) -> RobotRig:
         return _robot(self.rig)
 
+    def describe_limits(self) -> str:
+        """Put into words those that bind this robot."""
+        return self.limits.describe(self.robot_rig.limits)
+
     def with_fresh_starts(self) -> "Config":
         """Return these settings as scoring needs them: no trial depends on the one before."""
         return replace(self, rig=self.rig.with_fresh_starts())

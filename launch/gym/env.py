@@ -52,7 +52,7 @@ class RigEnv(gymnasium.Env[Any, Any]):
         if wanted.on_hardware and yes is not True:
             raise InputError(
                 f"the robot on {port} would move at reset(). Clear its way, then pass yes=True. "
-                f"Its limits are: {config.limits.describe()}."
+                f"Its limits are: {config.describe_limits()}."
             )
         rig = config.rig
         self.adapter = adapter = Adapter(config, observation)

@@ -133,6 +133,7 @@ class RobotRig(Rig[BodyT, FlawsT], Generic[BodyT, FlawsT, DeviceT]):
 
     world_settings: ClassVar[type[Flaws]] = Flaws
     caution: ClassVar[str] = "Clear its way."  # The operator reads this before real motors move.
+    limits: ClassVar[tuple[str, ...]] = ("run_time_s",)  # The keys of `[limits]` that bind it.
     # Puts a lease on a device's motion. A driver that has `stop_bytes` needs it.
     leased: Callable[[DeviceT, GuardedPort], DeviceT] | None = None
 

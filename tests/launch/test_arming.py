@@ -10,12 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trundle.drivers.arduino.device import ArduinoDevice
-from trundle.launch import Launch, train
+from trundle.launch import Launch, Operator, train
 from trundle.launch.config import tables
 from trundle.launch.config.config import configure
 from trundle.launch.config.toml_text import inline
+from trundle.launch.loop.tally import Goal
 from trundle.launch.running.arming import check, link
 from trundle.launch.running.arming.comparison import Comparison
+from trundle.launch.running.arming.confirmation import notice_of
+from trundle.launch.running.job import Job
 from trundle.launch.running.opened import opened
 from trundle.launch.running.result import Estimate
 from trundle.robot import RealClock, RobotFault
@@ -122,6 +125,20 @@ def test_the_link_is_pinged_while_the_simulation_runs_even_after_a_timeout(monke
     connection = SimpleNamespace(clock=RealClock(), device=SimpleNamespace(ping=ping))
     with link.kept_alive(connection):
         assert answered.wait(60)
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "unsaid"),
+    [
+        ("pusher-pioneer", ["cable", "speed", "battery", "rotation", "run time"], []),
+        ("stumpy-arduino", ["jumps", "speed", "run time"], ["cable", "battery", "rotation"]),
+        ("cartpole-arduino", ["rail", "run time"], ["cable", "speed", "battery", "rotation"]),
+    ],
+)
+def test_the_operator_is_told_only_what_holds_for_this_robot(name, said, unsaid):
+    job = Job(configure(Launch(name, port="emulator")), 0, True, Goal(steps=5), Operator())
+    notice = notice_of(job, "robot", steps_done=0)
+    assert [word for word in said + unsaid if word in notice] == said
 
 
 PRINTABLE = st.text(st.characters(exclude_categories=["Cc", "Cs"]), max_size=8)

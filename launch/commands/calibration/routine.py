@@ -35,7 +35,7 @@ def drive_routine(
         notice = (
             f"The {connection.where} is about to move, for {duration_s:.0f} s. "
             f"{procedure.preparation}\n"
-            f"Limits: {config.limits.describe()}.\nCtrl-C stops it."
+            f"Limits: {config.describe_limits()}.\nCtrl-C stops it."
         )
         if config.launch.on_hardware:
             confirm(operator, notice)

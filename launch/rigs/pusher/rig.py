@@ -13,7 +13,7 @@ from trundle.launch.rigs.pusher.spaces import pusher_spaces
 from trundle.launch.rigs.rig import Outcome, RobotRig, Scene
 from trundle.launch.rigs.spaces import Spaces
 from trundle.robot import Clock
-from trundle.robot.limits import Limits
+from trundle.robot.limits import KEYS, Limits
 from trundle.robot.pusher import Base, Body, Move, PusherRobot
 from trundle.robot.pusher.progress import progress
 from trundle.robot.settings import Settings
@@ -35,6 +35,7 @@ class PusherRig(RobotRig[Body, Room, Base]):
     calibration = "trundle.launch.rigs.pusher.calibration:PROCEDURE"
     conformance = "trundle.launch.rigs.pusher.conformance"
     leased = GuardedBase
+    limits = KEYS
     caution = "Clear its way, and see that its cable is not wound."
     task = TASK
     controllers = CONTROLLERS

@@ -32,6 +32,7 @@ class StumpyRig(RobotRig[Body, Ground, Crawler]):
     checks = "trundle.launch.rigs.stumpy.checks:CHECKS"
     calibration = "trundle.launch.rigs.stumpy.calibration:PROCEDURE"
     conformance = "trundle.launch.rigs.stumpy.conformance"
+    limits = ("speed_m_per_s", "run_time_s")
     caution = "Clear its way, and keep fingers off the arm: it first jumps to its highest pose."
     task = TASK
     controllers = CONTROLLERS

@@ -12,7 +12,7 @@ def confirm(operator: Operator, notice: str) -> None:
 
 
 def notice_of(job: Job, where: str, steps_done: int) -> str:
-    caution, limits = job.config.robot_rig.caution, f"Limits: {job.config.limits.describe()}."
+    caution, limits = job.config.robot_rig.caution, f"Limits: {job.config.describe_limits()}."
     if job.by_hand:
         return (
             f"The {where} will move at each key. {caution}\n{limits}\n"
