@@ -13,6 +13,7 @@ SECTIONS = (  # In the order of the page.
     "delay",
     "emulators",
     "calibration",
+    "guard",
     "gridworld",
     "menace",
     "backgammon",

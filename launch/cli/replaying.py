@@ -30,6 +30,9 @@ def replay(
     ] = None,
     seed: Annotated[int | None, Option(metavar="S", help="Of the controller's choices.")] = None,
     settings: Set = None,
+    trust: Annotated[
+        bool, Option("--trust", help="Import the classes that the run's launch file names.")
+    ] = False,
     out: Out = Path("runs"),
     as_json: Json = False,
 ) -> None:
@@ -43,6 +46,7 @@ def replay(
             policy=policy,
             settings=changes,
             seed=seed,
+            trust=trust,
             out=out,
         )
     echo(json.dumps(done.summary(), default=str) if as_json else done)

@@ -23,6 +23,7 @@ from trundle.launch.config.sections import section
 from trundle.launch.config.tables import Table
 from trundle.launch.rigs import RIGS, rig_named
 from trundle.launch.rigs.rig import Rig, RobotRig
+from trundle.launch.storage.migration import former_settings
 from trundle.launch.storage.policy import Policy
 from trundle.launch.storage.timing import Timing
 from trundle.robot.errors import InputError, unknown
@@ -128,6 +129,8 @@ def configure(launch: Launch, policy: Policy | None = None, saved: Path | None =
     overrides = tables.nested(launch.settings)
     try:
         config = _checked(launch, path, written, overrides, policy)
+        if saved:
+            config = _as_stored(config, tables.merged(written, overrides))
     except InputError as error:
         raise InputError(f"{saved or launch.file}: {error}") from None
     if policy:
@@ -176,6 +179,20 @@ def _checked(
     )
 
 
+def _as_stored(config: Config, table: Table) -> Config:
+    """A run folder names every setting. One that it lacks was added after it was written."""
+
+    def former(name: str, chosen: Chosen[Recipe]) -> Chosen[Recipe]:
+        lacking = chosen.maker.settings.model_fields.keys() - table.get(name, {})
+        update = former_settings(name, lacking) if chosen.built_in else {}
+        return chosen._replace(settings=chosen.settings.model_copy(update=update))
+
+    config = replace(config, task=former("task", config.task))
+    if config.controller.name != table.get("controller", {}).get("name"):  # Another was asked for.
+        return config
+    return replace(config, controller=former("controller", config.controller))
+
+
 def _robot(rig: Rig) -> RobotRig:
     if not isinstance(rig, RobotRig):
         raise InputError(
@@ -218,7 +235,10 @@ def _controller(
     else:
         _check_fits(name, rig)
         recipe = _among("controller", name, rig.controllers)
-    table = (policy.settings if policy else {}) | (in_file if name == file_name else {}) | on_top
+    table = (in_file if name == file_name else {}) | on_top
+    if policy:
+        former = {} if ":" in name else former_settings("controller", recipe.settings.model_fields)
+        table = former | policy.settings | table
     return Chosen(name, recipe, section("controller", recipe.settings, table, "name"))
 
 

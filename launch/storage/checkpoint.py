@@ -10,7 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from trundle.launch.storage import run_folder
 from trundle.launch.storage.files import Arrays, fill, pack, unpack, write_atomically
+from trundle.launch.storage.migration import ADDED_ARRAYS
+from trundle.launch.storage.version import NewerFormat
 from trundle.robot.arrays import Role, arrays_in
 from trundle.robot.errors import InputError
 
@@ -33,10 +36,12 @@ class Checkpoint:
 
     def restore(self, owners: Mapping[str, object], generators: Generators) -> None:
         saved = {name: array for name, array in self.arrays.items() if name.split(".")[0] in owners}
-        targets = {
-            name: array[: len(saved[name])] if role is Role.LOG and name in saved else array
-            for name, array, role in _named_arrays(owners)
-        }
+        targets = {}
+        for name, array, role in _named_arrays(owners):
+            if name in saved:
+                targets[name] = array[: len(saved[name])] if role is Role.LOG else array
+            elif name.split(".")[1] not in ADDED_ARRAYS:
+                targets[name] = array  # `fill` refuses it.
         fill(targets, saved, self.source)
         for name, generator in generators.items():
             generator.bit_generator.state = self.about["generators"][name]
@@ -54,8 +59,11 @@ def capture(owners: Mapping[str, object], generators: Generators, **about: Any) 
 
 def load_checkpoint(folder: Path, say: Callable[[str], None]) -> Checkpoint:
     """Read a run's latest checkpoint, or the one before it if that is damaged."""
+    run_folder.check_readable(folder)
     try:
         return read_checkpoint(folder / LATEST)
+    except NewerFormat:
+        raise
     except InputError as error:
         if not os.path.exists(folder / PREVIOUS):
             raise InputError(f"{error} --resume takes a run folder that train wrote.") from None
@@ -69,6 +77,7 @@ def read_checkpoint(path: Path) -> Checkpoint:
 
 
 def _named_arrays(owners: Mapping[str, object]) -> Iterator[tuple[str, NDArray[Any], Role]]:
+    """Name each array owner.field. Later ones of the same name are numbered from 1."""
     seen = Counter[str]()
     for owner, thing in owners.items():
         for field, array, role in arrays_in(thing):

@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from trundle.launch.storage.version import check_version, stamp
 from trundle.robot.errors import InputError
 
 Arrays = dict[str, NDArray[Any]]
-
-FORMAT_VERSION = 1
 
 
 def write_atomically(path: Path, data: bytes, keep_old_as: Path | None = None) -> None:
@@ -38,7 +37,7 @@ def write_atomically(path: Path, data: bytes, keep_old_as: Path | None = None) -
 def pack(kind: str, arrays: Arrays, about: Mapping[str, Any]) -> bytes:
     # safetensors would save a transposed view in the wrong order.
     arrays = {name: np.asarray(array, order="C") for name, array in arrays.items()}
-    header = {"kind": kind, "format_version": FORMAT_VERSION, **about}
+    header = {**stamp(kind), **about}
     header["checksum"] = _checksum(arrays, header)
     # One key, because safetensors writes several in a different order each time.
     return save(arrays, {"trundle": json.dumps(header)})
@@ -51,6 +50,7 @@ def unpack(kind: str, path: Path) -> tuple[Arrays, dict[str, Any]]:
     try:
         with safe_open(path, "numpy") as file:
             header = json.loads((file.metadata() or {})["trundle"])
+            check_version(path, header)
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         intact = header.pop("checksum") == _checksum(arrays, header)
     except (SafetensorError, KeyError, ValueError, TypeError, AttributeError, RecursionError):
@@ -62,11 +62,6 @@ def unpack(kind: str, path: Path) -> tuple[Arrays, dict[str, Any]]:
         raise InputError(f"{path} is damaged: its checksum fails. Copy it again, or retrain.")
     if header["kind"] != kind:
         raise InputError(f"{path} is a {header['kind']}. Give {kind}.safetensors instead.")
-    if header["format_version"] > FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format version {header['format_version']}, and this Trundle reads up to "
-            f"{FORMAT_VERSION}. Upgrade Trundle."
-        )
     return arrays, header
 
 

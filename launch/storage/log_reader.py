@@ -4,8 +4,8 @@ import json
 import os
 import struct
 from collections import deque
-from collections.abc import Iterator
-from itertools import chain, islice, repeat
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -14,13 +14,16 @@ from mcap.opcode import Opcode
 from mcap.records import Channel, Chunk, McapRecord, Message, Metadata
 from mcap.stream_reader import StreamReader, breakup_chunk
 from mcap.writer import MCAP0_MAGIC
+from pydantic_core import from_json
 from zstandard import ZstdError
 
+from trundle.launch.storage.version import check_version
 from trundle.robot.errors import InputError
 
 HEADER = "trundle"  # The name of the metadata record that describes the run.
 MOST_RECORD_BYTES = 64_000_000  # Far above any that is written, so a damaged length is noticed.
 RECORD_START = struct.Struct("<BQ16xQ")  # Opcode, length and, of a chunk, its unpacked size.
+OPCODE_AND_LENGTH_BYTES = 9
 DAMAGE = (McapError, ValueError, KeyError, struct.error, ZstdError, MemoryError)
 
 
@@ -37,17 +40,18 @@ def read_log(path: str | Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def read_timed(path: str | Path, last_bytes: int | None = None) -> Iterator[Logged]:
     """Yield each message with its time: all of them, or about the `last_bytes` of their JSON."""
-    path, topics = Path(path), dict[int, str]()
+    path = Path(path)
+    read_header(path)  # It refuses a newer format.
     offset = 0 if last_bytes is None else _offset_of_tail(path, last_bytes)
-    naming_the_topics = [(chunk, False) for chunk in islice(_chunks(path), 1 if offset else 0)]
     try:
-        for chunk, wanted in chain(naming_the_topics, zip(_chunks(path, offset), repeat(True))):
-            for record in breakup_chunk(chunk, validate_crc=True):
-                if isinstance(record, Channel):
-                    topics[record.id] = record.topic
-                elif wanted and isinstance(record, Message):
-                    message = json.loads(record.data)
-                    yield Logged(topics[record.channel_id], record.log_time / 1e9, message)
+        opening = _contents(islice(_chunks(path), 1))  # The first chunk names the topics.
+        topics = {record.id: record.topic for record in opening if isinstance(record, Channel)}
+        for record in _contents(_chunks(path, offset)):
+            if isinstance(record, Channel):
+                topics[record.id] = record.topic
+            elif isinstance(record, Message):
+                message = from_json(record.data)
+                yield Logged(topics[record.channel_id], record.log_time / 1e9, message)
     except DAMAGE:
         _check_was_killed(path)
 
@@ -57,9 +61,11 @@ def read_header(path: str | Path) -> dict[str, Any]:
     for record in _records(Path(path)):
         if isinstance(record, Metadata) and record.name == HEADER:
             try:
-                return {key: json.loads(text) for key, text in record.metadata.items()}
+                header = {key: json.loads(text) for key, text in record.metadata.items()}
             except ValueError:
                 raise InputError(f"the header of {path} is damaged. Copy it again.") from None
+            check_version(Path(path), header)
+            return header
         if isinstance(record, Chunk):
             break
     return {}
@@ -90,11 +96,17 @@ def _chunks(path: Path, offset: int = 0) -> Iterator[Chunk]:
     return (record for record in _records(path, offset) if isinstance(record, Chunk))
 
 
+def _contents(chunks: Iterable[Chunk]) -> Iterator[McapRecord]:
+    for chunk in chunks:
+        yield from breakup_chunk(chunk, validate_crc=True)
+
+
 def _offset_of_tail(path: Path, last_bytes: int) -> int:
     """Hop from record to record, parsing none, to the first of the chunks that hold the tail."""
     tail, held_bytes, offset = deque[tuple[int, int]](), 0, len(MCAP0_MAGIC)
     with _opened(path) as file:
-        while file.seek(offset) and len(start := file.read(RECORD_START.size)) == RECORD_START.size:
+        file.seek(offset)
+        while len(start := file.read(RECORD_START.size)) == RECORD_START.size:
             opcode, length, chunk_bytes = RECORD_START.unpack(start)
             if length > MOST_RECORD_BYTES or opcode in (0, Opcode.DATA_END):
                 break
@@ -103,7 +115,7 @@ def _offset_of_tail(path: Path, last_bytes: int) -> int:
                 held_bytes += chunk_bytes
                 while len(tail) > 2 and held_bytes - tail[0][1] >= last_bytes:  # One may be torn.
                     held_bytes -= tail.popleft()[1]
-            offset += 1 + 8 + length
+            offset = file.seek(offset + OPCODE_AND_LENGTH_BYTES + length)
     return tail[0][0] if tail else 0
 
 

@@ -78,4 +78,4 @@ class Messages:
 
     def reading(self, logged: Any) -> Any:
         """Return a message's `reading` as the robot gave it, to the last bit."""
-        return self._reading_type(**dict(self._reading_model.model_validate(logged)))
+        return self._reading_type(**vars(self._reading_model.model_validate(logged)))

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import tempfile
 import time
 from collections.abc import Mapping
@@ -13,12 +14,13 @@ import numpy as np
 import tomli_w
 
 from trundle.launch.storage.files import write_atomically
+from trundle.launch.storage.version import check_version, stamp
 from trundle.robot.arrays import Floats
 from trundle.robot.errors import InputError
 
 LAUNCH, POLICY, TRIALS, CURVE = "launch.toml", "policy.safetensors", "trials.csv", "curve.png"
 STEPS, SCORING_STEPS = "steps.mcap", "scoring.mcap"
-RESULT = "result.json"
+RESULT, FORMAT = "result.json", "format.json"
 # Copies of what the run began with, from --from or --policy, and from --resume.
 START_POLICY, START_CHECKPOINT = "start-policy.safetensors", "start-checkpoint.safetensors"
 
@@ -33,9 +35,22 @@ def check_writable(out: Path) -> None:
         ) from None
 
 
+def check_readable(folder: Path) -> None:
+    """Refuse the folder of a newer Trundle, before any of its settings is taken for a mistake."""
+    path = folder / FORMAT
+    if not os.path.isfile(path):  # The first folders had none.
+        return
+    try:
+        header = dict(json.loads(path.read_text(encoding="utf-8-sig")))
+    except (OSError, ValueError, TypeError, RecursionError):
+        raise InputError(f"{path} is unreadable or damaged. Copy it again.") from None
+    check_version(folder, header)
+
+
 def create(out: Path, name: str, launch: Mapping[str, Any]) -> Path:
     """Make the folder, and put the effective launch file in it."""
     folder = new_folder(out, name)
+    _write_json(folder / FORMAT, stamp("run folder"))
     write_atomically(folder / LAUNCH, tomli_w.dumps(launch, multiline_strings=True).encode())
     return folder
 
@@ -61,4 +76,8 @@ def write_trials(folder: Path, columns: Mapping[str, Floats]) -> None:
 
 
 def write_result(folder: Path, summary: Mapping[str, Any]) -> None:
-    write_atomically(folder / RESULT, (json.dumps(summary, indent=2) + "\n").encode())
+    _write_json(folder / RESULT, summary)
+
+
+def _write_json(path: Path, value: Mapping[str, Any]) -> None:
+    write_atomically(path, (json.dumps(value, indent=2) + "\n").encode())

@@ -15,6 +15,7 @@ from pydantic_core import to_json
 from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage.log_reader import HEADER
 from trundle.launch.storage.messages import Messages
+from trundle.launch.storage.version import stamp
 
 FLUSH_PERIOD_S = 0.5
 MOST_WAITING = 100_000
@@ -30,7 +31,7 @@ class StepLog:
         self._path = path
         self._say = say
         self._schemas = Messages(rig).schemas()
-        self._header = {"rig": rig.name, **header}
+        self._header = {**stamp("step log"), "rig": rig.name, **header}
         self._waiting: Queue[tuple[str, int, dict[str, Any]]] = Queue(MOST_WAITING)
         self._dropped = 0
         # Wall time labels the log once. After that a change of date cannot reorder it.
@@ -76,7 +77,7 @@ class StepLog:
     def _begin(self, writer: Writer) -> dict[str, int]:
         """Write the header and the schemas. Return each topic's channel."""
         writer.start(library="trundle")
-        writer.add_metadata(HEADER, {key: json.dumps(self._header[key]) for key in self._header})
+        writer.add_metadata(HEADER, {key: json.dumps(value) for key, value in self._header.items()})
         channels = {}
         for topic, schema in self._schemas.items():
             name = f"trundle.{self._header['rig']}.{topic}"

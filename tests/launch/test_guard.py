@@ -9,19 +9,15 @@ from hypothesis import strategies as st
 from scipy.stats import ttest_ind
 
 from trundle.launch import Launch, Operator, load_policy, read_log, replay, train
-from trundle.launch.running.guard.check import Check, gain_of
+from trundle.launch.running.guard.check import Check, Earlier
+from trundle.launch.running.guard.gain import gain_of
+from trundle.launch.running.guard.ledger import Ledger
 from trundle.launch.storage.checkpoint import load_checkpoint
 from trundle.robot import InputError
 from trundle.robot.pusher import Move as Push
 from trundle.robot.stumpy import Move
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
-
-
-@pytest.fixture(autouse=True)
-def _sooner(monkeypatch):
-    monkeypatch.setattr("trundle.launch.running.guard.ledger.FIRST_STRETCH", 400)
-
 
 GAIT = {(1, 1): Move.RETRACT, (1, 0): Move.RAISE, (2, 0): Move.EXTEND, (2, 1): Move.LOWER}
 
@@ -139,6 +135,17 @@ def test_in_another_world_the_policy_that_was_saved_is_the_deployed_one(monkeypa
     assert saved_skill(moved) == saved_skill(start) > 1
 
 
+def test_trials_of_another_length_are_not_compared():
+    start = guarded("stumpy", Crawler, -0.002, steps=1000)
+    launch = Launch("stumpy", controller=Crawler, settings={"train.trial_steps": 200})
+    longer = train(launch, resume=start.run_dir, steps=1, trials=0, report=False)
+    remembered = [
+        load_checkpoint(result.run_dir, print).about["guard"]["ledger"]["earlier"]["deployed"]
+        for result in (start, longer)
+    ]
+    assert list(map(len, remembered)) == [3, 0]
+
+
 def test_a_long_lasting_candidate_is_verified_without_running_to_the_time_limit():
     settings = {"controller.skill": 0.0, "train.trial_steps": 2000}
     result = guarded("cartpole", Balancer, 0.01, settings=settings, steps=4000)
@@ -176,7 +183,7 @@ class Person(Operator):
         return True
 
 
-def in_a_room(cues, drift, operator, steps=550):
+def in_a_room(cues, drift, operator, steps=350):
     settings = {"world.resets": "never", "train.trial_steps": 20, "mock.cues": cues}
     return guarded("pusher", Pusher, drift, "mock", settings, operator=operator, steps=steps)
 
@@ -186,7 +193,7 @@ PUSHES, NOTHING = {"bump": True}, {}
 
 def test_a_worse_learner_is_not_taken_for_boxes_at_the_walls():
     person = Person(present=True)
-    result = in_a_room([PUSHES], -0.01, person, steps=750)
+    result = in_a_room([PUSHES], -0.01, person, steps=550)
     assert result.history["best"].any()  # The room was tried.
     assert (result.guard.rollbacks, result.guard.requests_for_boxes, person.pauses) == (1, 0, 0)
     assert any(
@@ -198,11 +205,11 @@ def test_a_worse_learner_is_not_taken_for_boxes_at_the_walls():
 @pytest.mark.parametrize("present", [True, False])
 def test_boxes_at_the_walls_are_not_taken_for_a_worse_learner(present):
     person = Person(present)
-    result = in_a_room([PUSHES] * 441 + [NOTHING] * 1000, 0, person)  # They end within a check.
-    assert (result.steps, result.guard.rollbacks, result.guard.requests_for_boxes) == (550, 0, 1)
+    result = in_a_room([PUSHES] * 231 + [NOTHING] * 1000, 0, person)  # They end within a check.
+    assert (result.steps, result.guard.rollbacks, result.guard.requests_for_boxes) == (350, 0, 1)
     assert sum("put them back" in message for message in person.heard) == 1
     assert person.pauses == present
-    assert replay(result.run_dir, controller=Pusher).steps == {result.run_dir / "steps.mcap": 550}
+    assert replay(result.run_dir, controller=Pusher).steps == {result.run_dir / "steps.mcap": 350}
 
 
 @pytest.mark.parametrize(("resets", "layouts"), [("never", 1), ("when-asked", 2)])
@@ -223,9 +230,12 @@ def test_the_guard_is_refused_where_it_cannot_work():
         train("backgammon", guard=True)
 
 
-@given(st.lists(st.tuples(st.integers(0, 50), st.integers(0, 50)), min_size=3, max_size=12))
-def test_the_bound_is_welchs(pairs):
-    candidate, deployed = (list(side) for side in zip((0, 51), (51, 0), *pairs, strict=True))
+MERITS = st.lists(st.integers(0, 50), min_size=1, max_size=12)
+
+
+@given(MERITS, MERITS)
+def test_the_bound_is_welchs(candidate, deployed):
+    candidate, deployed = [0, 51, *candidate], [51, 0, *deployed]
     interval = ttest_ind(candidate, deployed, equal_var=False).confidence_interval(0.95)
     gain = gain_of(candidate, deployed)
     assert (gain.at_least(0.975), gain.at_most(0.975)) == pytest.approx(interval, abs=1e-6)
@@ -240,6 +250,45 @@ def test_noise_alone_seldom_promotes_a_worse_policy():
             check.add(rng.gamma(2, mean / 2), 100, failed=False)  # As wide as a pusher's trials.
         verdicts.append(verdict)
     assert verdicts.count("better") <= 6
+
+
+def checked(deployed, candidate, /, **earlier):
+    return Check(
+        allowance=600, bar=0, deployed=deployed, candidate=candidate, earlier=Earlier(**earlier)
+    )
+
+
+def test_earlier_trials_prove_a_win_that_a_check_alone_cannot():
+    deployed, candidate = [0, 12, 3], [40, 5, 25]
+    assert not checked(deployed, candidate).proof()
+    assert checked(deployed, candidate, deployed=deployed * 2, learner=candidate * 3).proof()
+
+
+@pytest.mark.parametrize("candidate", [[2, 8, 4], [0, 0, 20]])  # It loses, or barely wins.
+def test_a_learner_that_does_well_only_while_it_learns_is_not_saved(candidate):
+    deployed = [0, 12, 3]
+    assert not checked(deployed, candidate, deployed=deployed, learner=[20, 30] * 15).proof()
+
+
+def test_a_deployed_policy_that_has_an_unlucky_check_is_not_replaced():
+    deployed, candidate = [0, 2, 1] * 2, [15, 20, 10] * 2
+    assert checked(deployed, candidate).proof()
+    assert not checked(deployed, candidate, deployed=[20, 30] * 6).proof()
+
+
+def test_noise_alone_seldom_promotes_a_worse_policy_in_a_whole_run():
+    rng, promoted = np.random.default_rng(0), 0
+    for _ in range(100):
+        ledger = Ledger(due_at=400)
+        for _ in range(50):
+            mean = 22 if ledger.driver == "deployed" else 0.85 * 22
+            if verdict := ledger.add_trial(rng.gamma(2, mean / 2), 100, failed=False):
+                ledger.end_check(verdict)
+            if ledger.check_is_due() and not ledger.check:
+                ledger.begin_check()
+            ledger.choose_driver()
+        promoted += any(finding.verdict == "better" for finding in ledger.findings)
+    assert promoted <= 5
 
 
 def test_long_trials_get_the_pairs_that_a_gain_needs():

@@ -3,6 +3,7 @@ import json
 import math
 import os
 import shutil
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -214,6 +215,37 @@ def test_a_killed_run_is_replayed_and_has_its_trials(monkeypatch):
     assert done.summary()["steps"] > 0
 
 
+MINE = """
+from pathlib import Path
+
+Path("imported from " + Path(__file__).parent.name).touch()
+
+class Mine:
+    def __init__(self, problem, rng):
+        self.state = {}
+
+    act = learn = end_trial = lambda *args: 0
+"""
+
+
+def test_a_run_folder_imports_code_only_if_it_is_trusted(trundle, monkeypatch):
+    Path("theirs.py").write_text(MINE)
+    folder = trained(Launch("pusher", "mock", controller="theirs:Mine"), steps=3).run_dir
+    trained_again = trained(Launch(folder / "launch.toml", "mock"), steps=3)
+    folder = trained_again.run_dir.rename("received")
+    shutil.rmtree("runs")  # So the folder's own launch file is the only one.
+    Path("theirs.py").rename(folder / "theirs.py")
+    monkeypatch.delitem(sys.modules, "theirs")
+    refused = trundle("replay", folder)
+    assert (refused.returncode, "theirs:Mine" in refused.stderr) == (2, True)
+    assert "--trust" in refused.stderr
+    assert trundle("replay", folder, "--controller", "q").returncode == 0  # It needs no class.
+    assert "cannot import" in trundle("replay", folder, "--controller", "theirs:Mine").stderr
+    assert not Path("imported from received").exists()
+    assert trundle("replay", folder, "--trust").returncode == 0
+    assert Path("imported from received").exists()
+
+
 def flip_a_bit(folder):
     data = bytearray((folder / "steps.mcap").read_bytes())
     data[data.index(b"zstd") + 100] ^= 1
@@ -269,7 +301,9 @@ def rows_of(path):
         return list(csv.DictReader(file))
 
 
-def test_an_export_has_a_row_for_each_decision_and_keeps_text_as_text():
+def test_an_export_has_a_row_for_each_decision_and_keeps_text_as_text(monkeypatch):
+    monkeypatch.setattr("trundle.launch.commands.replaying.csv_export.ROWS_HELD", 15)
+
     def change(messages):
         step(messages, 1).update(behaviour="=1+1", reward=-0.1 - 0.2)
         messages[-1][1]["detail"] = '@é, "quoted"\nand more'

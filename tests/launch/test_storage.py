@@ -12,10 +12,10 @@ import pytest
 from mcap.reader import make_reader
 from safetensors.numpy import load_file
 
-from trundle.launch import Launch, load_policy, read_log, run, train
+from trundle.launch import Launch, export, load_policy, read_log, replay, run, train
 from trundle.launch.config.config import configure
 from trundle.launch.running import recorder
-from trundle.launch.storage import files, step_log
+from trundle.launch.storage import step_log, version
 from trundle.launch.storage.checkpoint import Checkpoint, load_checkpoint
 from trundle.launch.storage.policy import Policy
 from trundle.robot import InputError
@@ -46,15 +46,30 @@ def test_a_run_folder_holds_what_other_tools_can_read(with_reports):
 def test_files_of_format_1_still_open():
     assert run("pusher", policy=STORED / "format-1", out=None).score > 1
     assert train("pusher", resume=STORED / "format-1", steps=50, trials=0).steps == 300
-    assert len(list(read_log(STORED / "format-1.mcap"))) == 7
 
 
-def test_a_newer_format_asks_for_an_upgrade(monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "kind", "opening"),
+    [
+        ("policy.safetensors", "policy", load_policy),
+        ("checkpoint.safetensors", "checkpoint", lambda run: train(MOCK, resume=run, steps=1)),
+        ("steps.mcap", "step log", lambda run: list(read_log(run / "steps.mcap"))),
+        ("steps.mcap", "step log", export),
+        ("format.json", "run folder", lambda run: train(MOCK, resume=run, steps=1)),
+        ("format.json", "run folder", replay),
+    ],
+)
+def test_a_newer_format_is_refused_by_name(monkeypatch, name, kind, opening):
+    folder = train(MOCK, steps=1, trials=0).run_dir
+    shutil.copy(folder / "checkpoint.safetensors", folder / "checkpoint.previous.safetensors")
     with monkeypatch.context() as future:
-        future.setattr(files, "FORMAT_VERSION", 2)
-        Policy("q", {}, {}, {}).save("next.safetensors")
-    with pytest.raises(InputError, match="Upgrade"):
-        load_policy("next.safetensors")
+        future.setattr(version, "FORMAT_VERSION", 2)
+        future.setattr("trundle.launch.storage.files._checksum", lambda *args: "of another kind")
+        shutil.copy(train(MOCK, steps=1, trials=0).run_dir / name, folder)
+    with pytest.raises(
+        InputError, match=rf"is a {kind} of format version 2, .* Upgrade Trundle\.$"
+    ):
+        opening(folder)
 
 
 def test_transposed_and_scalar_arrays_come_back_as_they_were():

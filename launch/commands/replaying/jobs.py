@@ -1,36 +1,28 @@
 """Makes jobs that run on a step log in place of a robot."""
 
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
-from trundle.launch.commands.replaying.playback import Comparer, LoggedOperator, LoggedRobot
-from trundle.launch.commands.replaying.tape import Tape
-from trundle.launch.config.config import Config, configure
-from trundle.launch.config.launch import Launch
+from trundle.launch.commands.replaying.finding import beside
+from trundle.launch.commands.replaying.playback import Playback
+from trundle.launch.commands.replaying.settings import Changes, config_of
 from trundle.launch.loop.tally import Goal
 from trundle.launch.running.guard.terms import Terms
-from trundle.launch.running.job import Job, Recording
+from trundle.launch.running.job import Job
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.checkpoint import read_checkpoint
 from trundle.launch.storage.log_reader import read_header
-from trundle.launch.storage.policy import Policy, load_policy
+from trundle.launch.storage.policy import learned_by, load_policy
 from trundle.launch.storage.timing import Timing
-from trundle.launch.wiring.backends import Connection
-from trundle.robot import InputError, SimulatedClock
+from trundle.launch.wiring.agent import build_agent
+from trundle.launch.wiring.streams import streams
+from trundle.robot import InputError
 
-
-class Changes(NamedTuple):
-    """What the user wants otherwise than the run had it."""
-
-    controller: str | type | None
-    settings: Mapping[str, Any]
-    policy: Policy | None
-    seed: int | None
+NEEDS_ITS_OWN_TRIALS = ("genetic",)
 
 
 class Header(BaseModel):
@@ -45,48 +37,61 @@ class Header(BaseModel):
     guard: Terms | None = None
 
 
-def repeating(log: Path, changes: Changes) -> tuple[Job, Tape]:
+def repeating(log: Path, changes: Changes) -> tuple[Job, Playback]:
     """Return the job that wrote a log, from the very state that it began in."""
     header = _header(log)
     policy, checkpoint = changes.policy, None
     if header.start == "checkpoint":
         if policy:
             raise InputError(f"{log} is of a resumed run, which no policy began. Drop --policy.")
-        checkpoint = read_checkpoint(_beside(log, run_folder.START_CHECKPOINT))
+        checkpoint = read_checkpoint(beside(log, run_folder.START_CHECKPOINT))
     elif header.start == "policy" and not policy:
         scoring = log.name == run_folder.SCORING_STEPS
-        policy = load_policy(
-            _beside(log, run_folder.POLICY if scoring else run_folder.START_POLICY)
-        )
-    config = replace(_config(log, changes, policy), timing=header.timing)
-    job, tape = _on_tape(log, config, True, lambda message: None)
-    return replace(
-        job,
+        policy = load_policy(beside(log, run_folder.POLICY if scoring else run_folder.START_POLICY))
+    config = replace(config_of(log, changes, policy), timing=header.timing)
+    playback = Playback(log, config.rig, exact=True, say=lambda message: None)
+    job = Job(
+        config=config,
         seed=header.seed if changes.seed is None else changes.seed,
         learning=header.learning,
         goal=header.goal,
+        operator=playback.operator,
         policy=policy,
         checkpoint=checkpoint,
         guard=header.guard,
-    ), tape
+        recording=playback.recording,
+    )
+    return job, playback
 
 
 def learning_from(
     log: Path, changes: Changes, out: Path | None, say: Callable[[str], None]
-) -> tuple[Job, Tape]:
+) -> tuple[Job, Playback]:
     """Return a job that learns from the actions that the run applied, whatever it would choose."""
-    job, tape = _on_tape(log, _config(log, changes, changes.policy), False, say)
-    return replace(job, seed=changes.seed or 0, policy=changes.policy, out=out), tape
-
-
-def _on_tape(
-    log: Path, config: Config, exact: bool, say: Callable[[str], None]
-) -> tuple[Job, Tape]:
-    tape = Tape(log, config.rig)
-    robot = LoggedRobot(tape, config.rig, exact)
-    connection = Connection(robot, f"a replay of {log}", SimulatedClock())
-    recording = Recording(connection, Comparer(tape, robot, config.rig, exact))
-    return Job(config, 0, True, Goal(), LoggedOperator(tape, say), recording=recording), tape
+    header = read_header(log)
+    if header.get("by_hand") and not (changes.controller or changes.policy):
+        raise InputError(f"a person drove the run of {log}. Name a learner with --controller.")
+    config = config_of(log, changes, changes.policy)
+    name = config.controller.name
+    if name in NEEDS_ITS_OWN_TRIALS:
+        raise InputError(f"{name} judges only what it has tried itself. Choose another learner.")
+    if not learned_by(build_agent(config, streams(0, learning=True).controller).controller):
+        raise InputError(f"{name} learns nothing. Name a learner with --controller.")
+    if "timing" in header:  # It learns for the delay that the logged robot had.
+        timing = Timing(**header["timing"])._replace(in_flight=config.timing.in_flight)
+        config = replace(config, timing=timing)
+    playback = Playback(log, config.rig, exact=False, say=say)
+    job = Job(
+        config=config,
+        seed=changes.seed or 0,
+        learning=True,
+        goal=Goal(),
+        operator=playback.operator,
+        out=out,
+        policy=changes.policy,
+        recording=playback.recording,
+    )
+    return job, playback
 
 
 def _header(log: Path) -> Header:
@@ -103,17 +108,3 @@ def _header(log: Path) -> Header:
             "To train one on its steps, add --controller NAME."
         )
     return header
-
-
-def _config(log: Path, changes: Changes, policy: Policy | None) -> Config:
-    """Read the run's own launch file. Users' classes are looked for beside the original."""
-    saved, original = _beside(log, run_folder.LAUNCH), str(read_header(log).get("launch_file"))
-    file = original if os.path.isfile(original) else saved
-    launch = Launch(file, "mock", controller=changes.controller, settings=changes.settings)
-    return configure(launch, policy, saved)
-
-
-def _beside(log: Path, name: str) -> Path:
-    if not os.path.isfile(log.with_name(name)):
-        raise InputError(f"{log} cannot be replayed without its run's {name}. Put that beside it.")
-    return log.with_name(name)

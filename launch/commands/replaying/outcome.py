@@ -34,7 +34,7 @@ class Replay:
             "steps": sum(self.steps.values()),
             "logs": {str(log): steps for log, steps in self.steps.items()},
             "unfinished": self.unfinished,
-            "difference": self.difference and self.difference._asdict(),
+            "difference": self.difference._asdict() if self.difference else None,
             "runs": [self.trained.summary()] if self.trained else [],
         }
 

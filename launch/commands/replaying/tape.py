@@ -6,12 +6,21 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import ValidationError
 
+from trundle.launch.commands.replaying.outcome import Difference
 from trundle.launch.rigs.rig import Rig
 from trundle.launch.storage.log_reader import read_log
 from trundle.launch.storage.messages import WHILE_IDLE, Messages, Start, Step
 from trundle.robot import InputError
 
 Kind = Literal["start", "step", "pause", "idle pause", "end"]
+
+
+class Differs(Exception):
+    """The replay has left the run."""
+
+    def __init__(self, difference: Difference) -> None:
+        super().__init__(difference)
+        self.difference = difference
 
 
 class Cue(NamedTuple):
@@ -22,26 +31,28 @@ class Cue(NamedTuple):
 
 class Tape:
     def __init__(self, path: Path, rig: Rig) -> None:
-        self._path, self._rig, self._messages = path, rig, Messages(rig)
+        self.path, self._rig, self._messages = path, rig, Messages(rig)
         self._cues = self._read()
-        self.steps = 0  # Taken from the tape so far.
         self.next = next(self._cues)
 
     def take(self) -> Cue:
         taken, self.next = self.next, next(self._cues)
-        self.steps += taken.kind == "step"
         return taken
+
+    def differs(self, step: int, what: str, logged: object, replayed: object) -> Differs:
+        return Differs(Difference(str(self.path), step, what, logged, replayed))
 
     def _read(self) -> Iterator[Cue]:
         last_step = None
-        for topic, message in read_log(self._path):
+        for topic, message in read_log(self.path):
             if topic == "event" and message.get("kind") == "pause":
                 yield Cue("idle pause" if message.get("detail") == WHILE_IDLE else "pause", message)
             elif topic in ("start", "step"):
                 cue = self._checked("step" if topic == "step" else "start", message)
-                if last_step is not None and message["step"] != last_step + (topic == "step"):
+                steps_before = message["step"] - 1 if topic == "step" else message["step"]
+                if last_step is not None and steps_before != last_step:
                     raise InputError(
-                        f"{self._path} lacks what came after step {last_step:,}: the disk fell "
+                        f"{self.path} lacks what came after step {last_step:,}: the disk fell "
                         "behind, or the file is damaged. Nothing can be replayed across a gap."
                     )
                 last_step = message["step"]
@@ -56,7 +67,7 @@ class Tape:
         except ValidationError as error:
             place = ".".join(map(str, error.errors()[0]["loc"]))
             raise InputError(
-                f"{self._path} is not a log of a {self._rig.name}: '{place}' is missing or wrong "
+                f"{self.path} is not a log of a {self._rig.name}: '{place}' is missing or wrong "
                 "in it. Keep a log with its own launch.toml."
             ) from None
         if kind == "step":

@@ -1,6 +1,5 @@
 """What the operator must agree to before real motors move."""
 
-from trundle.launch.running.guard.terms import FIRST_STRETCH
 from trundle.launch.running.job import Job
 from trundle.launch.running.operator import Operator
 from trundle.robot import InputError
@@ -26,7 +25,7 @@ def notice_of(job: Job, where: str, steps_done: int) -> str:
     if job.guard:
         lines.append(
             "The guard saves only a learner that has beaten the deployed policy here. "
-            f"Its checks begin after {FIRST_STRETCH} decisions."
+            f"Its checks begin after {job.guard.first_stretch} decisions."
         )
     return "\n".join([*lines, "Ctrl-C stops and saves."])
 

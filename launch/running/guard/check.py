@@ -2,15 +2,14 @@
 
 import math
 from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import Literal
 
-import numpy as np
 from pydantic import BaseModel
-from scipy.special import stdtrit
 
 from trundle.launch.running.guard.account import Verdict
+from trundle.launch.running.guard.gain import Gain, gain_of
 
-SURE_OF_BETTER = 0.975
+SURE_OF_BETTER = 0.985  # At each look, so that all the looks of a short run leave over 0.95.
 SURE_OF_WORSE = 0.95  # Lower, since a needless rollback costs only time.
 # Of the deployed policy's merit: the most that a saved learner may lose, and the least gain.
 MARGIN, LEAST_GAIN = 0.1, 0.01
@@ -19,44 +18,32 @@ PLAIN_SHARE = 0.8
 # A promising candidate may take this many times the allowance or, if trials are long, these pairs.
 OVERTIME, OVERTIME_PAIRS = 6, 18
 OUTLASTS = 2  # A candidate that has lasted this many times what it must has made its point.
+REMEMBERED_TRIALS = 30
 
 
-class Gain(NamedTuple):
-    """How far the candidate's mean lies above the deployed policy's (Welch, 1947)."""
+class Earlier(BaseModel):
+    """The merits of each side's latest trials before a check."""
 
-    mean: float
-    standard_error: float
-    freedom: float
+    deployed: list[float] = []
+    learner: list[float] = []  # Frozen or learning, since its last rollback.
 
-    def at_least(self, confidence: float) -> float:
-        return self.mean - float(stdtrit(self.freedom, confidence)) * self.standard_error
-
-    def at_most(self, confidence: float) -> float:
-        return self.at_least(1 - confidence)
-
-    def is_plain(self) -> bool:
-        """Say whether so much of the gain is sure that more trials would change little."""
-        return self.at_least(SURE_OF_BETTER) > PLAIN_SHARE * abs(self.mean)
-
-
-def gain_of(candidate: list[float], deployed: list[float], least_spread: float = 0.0) -> Gain:
-    """Compare two samples of one size. Each varies by at least `least_spread` times its mean."""
-    pairs = len(candidate)
-    a, b = (
-        max(float(np.var(merits, ddof=1)), (least_spread * fmean(merits)) ** 2) / pairs
-        for merits in (candidate, deployed)
-    )
-    share = a / (a + b) if a + b else 0.5
-    freedom = (pairs - 1) / (share**2 + (1 - share) ** 2)
-    return Gain(fmean(candidate) - fmean(deployed), math.sqrt(a + b), freedom)
+    def followed_by(self, deployed: list[float], learner: list[float]) -> "Earlier":
+        return Earlier(
+            deployed=(self.deployed + deployed)[-REMEMBERED_TRIALS:],
+            learner=(self.learner + learner)[-REMEMBERED_TRIALS:],
+        )
 
 
 class Check(BaseModel):
-    """Only trials of the same check are compared, so a tiring battery or room harms both alike."""
+    """The candidate must win this check's own trials, in which a tiring battery harms both alike.
+
+    Earlier trials then help to show that its win was no luck.
+    """
 
     allowance: int  # Decisions, after which only a promising candidate is tried further.
     bar: float  # The gain that the best policy so far is sure to have.
     least_spread: float = 0.0
+    earlier: Earlier = Earlier()
     deployed: list[float] = []  # The merit of each trial.
     candidate: list[float] = []
     steps: int = 0
@@ -64,9 +51,8 @@ class Check(BaseModel):
 
     def turn(self) -> Literal["deployed", "candidate"]:
         """Alternate as ABBA, so that neither always finds the room as the other left it."""
-        return (
-            "deployed" if (len(self.deployed) + len(self.candidate)) % 4 in (0, 3) else "candidate"
-        )
+        trials = len(self.deployed) + len(self.candidate)
+        return "deployed" if trials % 4 in (0, 3) else "candidate"
 
     def add(self, merit: float, steps: int, failed: bool) -> None:
         self.steps += steps
@@ -89,37 +75,56 @@ class Check(BaseModel):
         return math.ceil(max(needed, self.allowance / LEAST_NOISY_PAIRS))
 
     def gain(self) -> Gain | None:
-        """Return what the whole pairs show, once there are enough of them."""
+        """Return what this check's whole pairs show, once there are enough of them."""
         pairs = self.pairs()
         if pairs < LEAST_PAIRS:
             return None
         return gain_of(self.candidate[:pairs], self.deployed[:pairs], self.least_spread)
 
-    def gain_needed(self) -> float:
-        return max(self.bar, LEAST_GAIN * abs(fmean(self.deployed)))
-
-    def beats_the_best(self) -> bool:
-        """It must seem the best so far, and be sure to lose less than the margin."""
+    def proof(self) -> Gain | None:
+        """Return the evidence that the candidate is the best so far, if there is such."""
         gain = self.gain()
-        if not gain or not (gain.is_plain() or self.pairs() >= LEAST_NOISY_PAIRS):
-            return False
-        margin = MARGIN * abs(fmean(self.deployed))
-        return gain.mean > self.gain_needed() and gain.at_least(SURE_OF_BETTER) > -margin
+        if not gain or gain.mean <= self._gain_needed(gain):
+            return None
+        pairs = self.pairs()
+        candidate, deployed = self.candidate[:pairs], self.earlier.deployed + self.deployed[:pairs]
+        alone = gain_of(candidate, deployed, self.least_spread)
+        pooled = gain_of(self.earlier.learner + candidate, deployed, self.least_spread)
+        # They may narrow the error but never raise the mean, for a hasty learner does better while
+        # it learns than any frozen copy of it does.
+        supported = pooled._replace(mean=min(pooled.mean, alone.mean))
+        return next(filter(self._is_safe, (alone, supported)), None)
 
     def verdict(self) -> Verdict | None:
         """Return None while more trials are wanted."""
-        if len(self.deployed) != len(self.candidate) or not (gain := self.gain()):
+        pairs, gain = self.pairs(), self.gain()
+        if not gain or len(self.deployed) != len(self.candidate):
             return None
-        if self.short_trials and self.pairs() < LEAST_NOISY_PAIRS:  # It may yet hold.
+        if pairs > LEAST_PAIRS and pairs % 2:  # Each look is a chance to err, so wait for all ABBA.
             return None
         if gain.at_most(SURE_OF_WORSE) < 0:
             return "worse"
-        if gain.mean + gain.standard_error <= self.gain_needed():
+        if self.short_trials and pairs < LEAST_NOISY_PAIRS:  # It may yet hold.
+            return None
+        needed = self._gain_needed(gain)
+        if gain.mean + gain.standard_error <= needed:
             return "undecided"
-        due = self.steps >= self.allowance and self.pairs() >= LEAST_NOISY_PAIRS
-        overdue = self.steps >= OVERTIME * self.allowance and self.pairs() >= OVERTIME_PAIRS
-        out_of_time = overdue or self.pairs() >= MOST_PAIRS
-        if self.beats_the_best():
-            return "better" if due or out_of_time or gain.is_plain() else None
-        promising = gain.mean > max(self.gain_needed(), gain.standard_error / 2)
+        due = self.steps >= self.allowance and pairs >= LEAST_NOISY_PAIRS
+        overdue = self.steps >= OVERTIME * self.allowance and pairs >= OVERTIME_PAIRS
+        out_of_time = overdue or pairs >= MOST_PAIRS
+        if self.proof():
+            return "better" if due or out_of_time or _is_plain(gain) else None
+        promising = gain.mean > max(needed, gain.standard_error / 2)
         return "undecided" if out_of_time or (due and not promising) else None
+
+    def _gain_needed(self, gain: Gain) -> float:
+        return max(self.bar, LEAST_GAIN * abs(gain.deployed_mean))
+
+    def _is_safe(self, gain: Gain) -> bool:
+        enough = gain.trials >= LEAST_NOISY_PAIRS or _is_plain(gain)  # A few may agree by chance.
+        return enough and gain.at_least(SURE_OF_BETTER) > -MARGIN * abs(gain.deployed_mean)
+
+
+def _is_plain(gain: Gain) -> bool:
+    """Say whether so much of the gain is sure that more trials would change little."""
+    return gain.at_least(SURE_OF_BETTER) > PLAIN_SHARE * abs(gain.mean)

@@ -44,7 +44,9 @@ class Guard:
         self.terms = terms
         self.by_survival = config.rig.solvable
         self.unit = "steps survived" if self.by_survival else "reward a trial"
-        self.ledger = Ledger(room=RoomWatch() if terms.unreset_room else None)
+        self.ledger = Ledger(
+            room=RoomWatch() if terms.unreset_room else None, due_at=terms.first_stretch
+        )
         self.deployed_timing = timing._replace(in_flight=config.timing.in_flight)
         self.generators = {"spare": np.random.default_rng([seed, SPARE_STREAM])}
         self.spare = build_agent(config, self.generators["spare"]).controller
@@ -61,15 +63,15 @@ class Guard:
         checkpoint.restore(self.owners, self.generators)
         about = checkpoint.about["guard"]
         self.deployed_timing = Timing(*about["deployed_timing"])
-        room, self.ledger = self.ledger.room, Ledger.model_validate(about["ledger"])
-        if about["place"] != self.terms.place:  # Here, the best from there is the deployed policy.
-            saved, account = self.standing()
-            for kept in (self._deployed, self._best):
-                fill(kept.state, saved, checkpoint.source)
-            if account.saved == "learned":
-                self.deployed_timing = timing_in(checkpoint.about)
-            afresh: dict[str, Any] = {"room": room, "check": None, "bar": 0.0, "findings": []}
-            self.ledger = self.ledger.model_copy(update=afresh)
+        fresh, self.ledger = self.ledger, Ledger.model_validate(about["ledger"])
+        if self.terms.holds_evidence_of(about):
+            return
+        saved, account = self.standing()  # Here, the best from there is the deployed policy.
+        for kept in (self._deployed, self._best):
+            fill(kept.state, saved, checkpoint.source)
+        if account.saved == "learned":
+            self.deployed_timing = timing_in(checkpoint.about)
+        self.ledger = fresh.after(self.ledger)
 
     def goal_of_run(self, goal: Goal) -> Goal:
         """Return the goal in the tally's counts, which include the frozen trials."""
@@ -84,10 +86,12 @@ class Guard:
         if not self.terms.checks_on_top:
             return self._tally.reached(goal)
         ledger = self.ledger
-        unchecked = bool(ledger.unchecked_steps() or self._tally.trial_steps())
-        busy = ledger.driver != "learner" or bool(ledger.room and ledger.room.asking)
-        closing = unchecked and ledger.can_check()
-        return not (busy or closing) and self._tally.reached(self.goal_of_run(goal))
+        if ledger.driver != "learner" or (ledger.room and ledger.room.asking):
+            return False
+        unchecked_steps = ledger.unchecked_steps() + self._tally.trial_steps()
+        if unchecked_steps and ledger.can_check():  # The closing check is still to come.
+            return False
+        return self._tally.reached(self.goal_of_run(goal))
 
     def hand_over(self) -> None:
         """Choose who drives the next trial."""
@@ -119,10 +123,10 @@ class Guard:
     def standing(self) -> Standing:
         """A check that the end of the run cuts short counts, if it has proved enough already."""
         ledger, best, findings = self.ledger, learned_by(self._best), list(self.ledger.findings)
-        if ledger.check and ledger.check.beats_the_best():
+        if ledger.check and ledger.check.proof():
             best, findings = learned_by(self._learner), [*findings, ledger.finding("better")]
         verdicts = [finding.verdict for finding in findings]
-        open_steps = self._tally.trial_steps() * (ledger.driver == "learner")
+        open_steps = self._tally.trial_steps() if ledger.driver == "learner" else 0
         learned_steps = ledger.learned_steps + open_steps
         account = Account(
             saved="learned" if "better" in verdicts else "deployed",

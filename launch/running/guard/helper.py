@@ -1,7 +1,5 @@
 """Has the boxes put back: by the simulator, by the operator, or by nobody."""
 
-from typing import Any
-
 from trundle.launch.running.guard.room import REQUEST
 from trundle.launch.running.job import Job
 from trundle.launch.running.journal import Journal
@@ -16,15 +14,14 @@ UNANSWERED = (
 
 class BoxHelper:
     def __init__(self, job: Job, connection: Connection, journal: Journal) -> None:
-        self._operator, self._world = job.operator, job.config.rig.world
-        self._simulator: Any = connection.scene or connection.model
+        self._operator, self._rig = job.operator, job.config.rig
+        self._simulator = connection.scene or connection.model
         self._journal = journal
         self._said = False
 
     def __call__(self) -> bool:
         self._journal.event("boxes", REQUEST)
-        if self._simulator and self._world.resets == "when-asked":
-            self._simulator.floor.put_back()
+        if self._simulator and self._rig.put_back(self._simulator):
             self._journal.event("pause", "The simulator put the boxes back.")
             return True
         if not self._simulator and self._operator.attends():

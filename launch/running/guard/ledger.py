@@ -1,13 +1,13 @@
 """Decides who drives each trial, and keeps the guard's record. It knows no robot and no arrays."""
 
 from statistics import fmean
+from typing import Self
 
 from pydantic import BaseModel
 
 from trundle.launch.running.guard.account import Finding, Verdict
-from trundle.launch.running.guard.check import SURE_OF_BETTER, Check
+from trundle.launch.running.guard.check import SURE_OF_BETTER, Check, Earlier
 from trundle.launch.running.guard.room import LEAST_SPREAD, RoomWatch
-from trundle.launch.running.guard.terms import FIRST_STRETCH
 from trundle.launch.storage.messages import Driver
 
 LEAST_ALLOWANCE = 600
@@ -25,6 +25,7 @@ class Ledger(BaseModel):
     frozen_trials: int = 0
     due_at: int = 0  # In learned steps.
     bar: float = 0.0
+    earlier: Earlier = Earlier()
     check: Check | None = None
     findings: list[Finding] = []
 
@@ -36,11 +37,23 @@ class Ledger(BaseModel):
             self.frozen_steps += steps
             self.frozen_trials += 1
 
+    def add_trial(self, merit: float, steps: int, failed: bool) -> Verdict | None:
+        """Take in a whole trial of the present driver. Return the verdict that it brings."""
+        self.count(steps)
+        if self.room:
+            self.room.add(merit, trusted=self.driver in ("deployed", "best"))
+        if self.driver == "learner":
+            self._remember([], [merit])
+        elif self.check and self.driver != "best":
+            self.check.add(merit, steps, failed)
+            return self.check.verdict()
+        return None
+
     def unchecked_steps(self) -> int:
         return self.learned_steps - (self.findings[-1].learned_steps if self.findings else 0)
 
     def check_is_due(self) -> bool:
-        return self.learned_steps >= max(self.due_at, FIRST_STRETCH)
+        return self.learned_steps >= self.due_at
 
     def can_check(self) -> bool:
         """A spent room proves nothing. While the boxes are being asked for, a check can wait."""
@@ -52,6 +65,7 @@ class Ledger(BaseModel):
         self.check = Check(
             allowance=max(LEAST_ALLOWANCE, int(allowance)),
             bar=self.bar,
+            earlier=self.earlier,
             least_spread=LEAST_SPREAD if self.room else 0.0,
         )
 
@@ -71,8 +85,11 @@ class Ledger(BaseModel):
     def end_check(self, verdict: Verdict) -> Finding:
         assert self.check
         self.findings.append(self.finding(verdict))
-        if verdict == "better" and (gain := self.check.gain()):
-            self.bar = max(self.bar, gain.at_least(SURE_OF_BETTER))
+        if verdict == "better" and (proof := self.check.proof()):
+            self.bar = max(self.bar, proof.at_least(SURE_OF_BETTER))
+        self._remember(self.check.deployed, self.check.candidate)
+        if verdict == "worse":
+            self.earlier = Earlier(deployed=self.earlier.deployed)
         # Some learners get worse before they get better, so each rollback buys a longer try.
         share = 1 if verdict == "worse" else STRETCH_SHARE
         stretch = max(share * self.learned_steps, self.check.steps)
@@ -86,3 +103,12 @@ class Ledger(BaseModel):
             self.driver = "best"
         else:
             self.driver = self.check.turn() if self.check else "learner"
+
+    def after(self, elsewhere: "Ledger") -> Self:
+        """Return this new ledger with the counts of one whose evidence does not hold here."""
+        kept = {"driver", "learned_steps", "frozen_steps", "frozen_trials", "due_at"}
+        return self.model_copy(update=elsewhere.model_dump(include=kept))
+
+    def _remember(self, deployed: list[float], learner: list[float]) -> None:
+        if not self.room:  # Trials in a room that has changed since say nothing of it now.
+            self.earlier = self.earlier.followed_by(deployed, learner)

@@ -90,20 +90,15 @@ class GuardedRunner:
 
     def _cut_trial(self) -> None:
         if steps := self._tally.trial_steps():
-            (self._learning if self._ledger.driver == "learner" else self._frozen).interrupt_trial()
+            driving = self._learning if self._ledger.driver == "learner" else self._frozen
+            driving.interrupt_trial()
             self._ledger.count(steps)
 
     def _judge_trial(self) -> None:
-        ledger, row = self._ledger, self._tally.last_row
-        steps, reward = int(row[STEPS]), float(row[REWARD])
-        ledger.count(steps)
-        if ledger.room:
-            ledger.room.add(reward, trusted=ledger.driver in ("deployed", "best"))
-        if ledger.check and ledger.driver in ("deployed", "candidate"):
-            merit = float(steps) if self._guard.by_survival else reward
-            ledger.check.add(merit, steps, failed=steps < self._trial_steps)
-            if verdict := ledger.check.verdict():
-                self._conclude(verdict)
+        steps, reward = int(self._tally.last_row[STEPS]), float(self._tally.last_row[REWARD])
+        merit = float(steps) if self._guard.by_survival else reward
+        if verdict := self._ledger.add_trial(merit, steps, failed=steps < self._trial_steps):
+            self._conclude(verdict)
 
     def _closing(self, goal: Goal) -> bool:
         guard = self._guard
@@ -116,7 +111,7 @@ class GuardedRunner:
 
     def _plan(self, closing: bool) -> None:
         ledger = self._ledger
-        due = ledger.unchecked_steps() if closing else ledger.check_is_due()
+        due = ledger.unchecked_steps() > 0 if closing else ledger.check_is_due()
         if due and not ledger.check and ledger.can_check():
             ledger.begin_check(closing)
             if self._guard.diverged():

@@ -2,17 +2,17 @@
 
 import hashlib
 import json
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from trundle.launch.config.config import Config
 from trundle.launch.rigs.rig import RobotRig
 from trundle.launch.storage.checkpoint import Checkpoint
 from trundle.launch.storage.policy import Policy
 from trundle.robot import InputError
-from trundle.sim.pusher.room import Room
 
-FIRST_STRETCH = 800  # Decisions of learning before the first check.
+# Decisions of learning before the first check. A room that runs down must be checked in sooner.
+FIRST_STRETCH, FIRST_STRETCH_IN_A_ROOM = 400, 200
 FROZEN = ("deployed", "candidate", "best")  # Columns of a guarded run's trials: 1 for who drove.
 
 
@@ -20,6 +20,13 @@ class Terms(NamedTuple):
     checks_on_top: bool  # Of the launch file's counts, with a closing check. Never of --steps.
     unreset_room: bool
     place: str  # A digest of the robot and its world. What was verified in one is not in another.
+    first_stretch: int = 800  # These defaults are for the logs that were written without them.
+    trial_steps: int | None = None
+
+    def holds_evidence_of(self, saved: Mapping[str, Any]) -> bool:
+        """Say whether trials under the terms in a checkpoint can be compared with those here."""
+        same_trials = saved.get("trial_steps", self.trial_steps) == self.trial_steps
+        return same_trials and saved["place"] == self.place
 
 
 def terms_for(
@@ -43,24 +50,14 @@ def terms_for(
         wanted = bool(earlier or (robot and policy and policy.arrays))
     if not wanted:
         return None
-    launch, world = config.launch, config.rig.world
-    place = [launch.backend, launch.on_hardware, config.rig.body.as_table(), world.as_table()]
+    launch, rig = config.launch, config.rig
+    place = [launch.backend, launch.on_hardware, rig.body.as_table(), rig.world.as_table()]
+    # Only the reward of the rig's own task is known to show what is left to gain.
+    unreset_room = config.task.built_in and rig.runs_down(launch.on_hardware)
     return Terms(
         checks_on_top=not exact_steps and (not earlier or earlier["checks_on_top"]),
-        # Only the built-in task's reward is known to count pushes.
-        unreset_room=config.task.name == "pusher" and (launch.on_hardware or _is_unreset(world)),
+        unreset_room=unreset_room,
         place=hashlib.sha256(json.dumps(place).encode()).hexdigest(),
+        first_stretch=FIRST_STRETCH_IN_A_ROOM if unreset_room else FIRST_STRETCH,
+        trial_steps=config.train.trial_steps,
     )
-
-
-def with_fresh_starts(config: Config) -> Config:
-    """Return the settings with a simulated room laid out afresh for each trial."""
-    rig = config.rig
-    if not _is_unreset(rig.world):
-        return config
-    room = rig.world.model_copy(update={"resets": "each-trial"})
-    return replace(config, rig=type(rig)(rig.body, room))
-
-
-def _is_unreset(world: object) -> bool:
-    return isinstance(world, Room) and world.resets != "each-trial"
