@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.harness import Table, at_least, spread, target
+from benchmarks.harness import Table, at_least, on_every_core, spread, target
 from benchmarks.learning.gnubg import MOST_TURNS, PROGRAM, after, gnubg
-from benchmarks.learning.runs import in_parallel, run, train
+from benchmarks.learning.runs import run, train
 from trundle.launch import Launch
 from trundle.launch.config.config import configure
 from trundle.launch.storage.policy import Policy
@@ -117,12 +117,12 @@ def rules(positions: int) -> str:
 
 
 def tables(quick: bool):
-    games, positions = (20, 200) if quick else (3000, 10_000)
+    games, positions = (20, 200) if quick else (3000, 20_000)
     players = [one._replace(games=one.games // 1000) for one in PLAYERS] if quick else PLAYERS
     matches = ("% won against `heuristic`", "points a game", "% won against gnubg", "points a game")
     yield Table(
         ("player", "games of training", *matches, "target"),
-        in_parallel(lambda player: strength(player, games), players),
+        on_every_core(lambda player: strength(player, games), players),
     )
     if PROGRAM:
         yield rules(positions)

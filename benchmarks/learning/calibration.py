@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.harness import Table, at_least, over_seeds, spread, target
-from benchmarks.learning.runs import Quiet, in_parallel, run, share, train
+from benchmarks.harness import Table, at_least, on_every_core, over_seeds, spread, target
+from benchmarks.learning.runs import Quiet, run, share, train
 from trundle.launch import Launch, calibrate
 from trundle.launch.commands.calibration.result import Estimate
 from trundle.launch.config.config import configure
@@ -168,7 +168,7 @@ def worth(learner: Learner, robots: list[Robot]) -> list[object]:
             score(learner, robot, learner.file, true_settings(learner.file, robot.truth)),
         ]
 
-    on_robots, on_twins = np.transpose(in_parallel(from_each_file, robots))
+    on_robots, on_twins = np.transpose(on_every_core(from_each_file, robots))
     _, fitted, true = on_robots
     kept = share(fitted, true)
     return [

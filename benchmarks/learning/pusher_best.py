@@ -7,8 +7,8 @@ per 100 decisions. Each policy is one training in `fast` from seed 0, so errors 
 import time
 from dataclasses import replace
 
-from benchmarks.harness import Table, at_most, target
-from benchmarks.learning.runs import in_parallel, run, train
+from benchmarks.harness import Table, at_most, on_every_core, target
+from benchmarks.learning.runs import run, train
 from trundle.launch import Launch, Result
 
 FLAWS = {"world.sonar_noise_m": 0.005, "world.sonar_dropout_share": 0.02, "world.wheel_slip": 0.03}
@@ -65,4 +65,4 @@ def other_bodies(quick: bool) -> Table:
 
 
 def tables(quick: bool):
-    yield from in_parallel(lambda measure: measure(quick), (standard_room, other_bodies))
+    yield from on_every_core(lambda measure: measure(quick), (standard_room, other_bodies))

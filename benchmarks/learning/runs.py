@@ -1,6 +1,6 @@
 """Trains and scores over the seeds from 0, with nothing written or said."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -20,11 +20,6 @@ class Quiet(Operator):
 
 train = partial(api.train, out=None, operator=Quiet())
 run = partial(api.run, out=None, operator=Quiet())
-
-
-def in_parallel(measure: Callable, cases: Sequence) -> list:
-    """Return each case's result, using every core. Put the slowest case first."""
-    return over_seeds(lambda number: measure(cases[number]), len(cases))
 
 
 class Place(NamedTuple):
