@@ -1,37 +1,29 @@
-"""Measures the rigs' reference scores again, for reports to show: python -m benchmarks.baselines
+"""Brings the reference scores that reports show up to date: python -m benchmarks.baselines
 
-To add a world, add its launch, settings and trials to the rig's reference_scores.json first.
+To add a world, copy an entry of the rig's reference_scores.json, and change its launch.
 """
 
 import hashlib
-import json
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterator
+
+import numpy as np
 
 from trundle.launch import run
 from trundle.launch.config.config import configure
+from trundle.launch.loop.loop import Loop
+from trundle.launch.loop.tally import Tally
 from trundle.launch.reports.baselines import CPU_S
 from trundle.launch.reports.reference_scores import (
     REFERENCES,
     SEED,
     Reference,
     Score,
-    conditions,
     files,
     references_of,
 )
-
-ROOT = Path(__file__).parents[1]
-# Far more than any one score depends on, so that nothing is overlooked.
-CODE = (
-    "robot/**/*.py",
-    "sim/**/*.py",
-    "controllers/**/*.py",
-    "launch/loop/*.py",
-    "launch/wiring/*.py",
-    "launch/rigs/*/rig.py",
-    "launch/running/result.py",
-)
+from trundle.launch.reports.rollout import rollout
+from trundle.launch.running.result import outcomes_of
+from trundle.robot.compiler.fingerprint import fingerprint as code_of
 
 
 def measured(reference: Reference) -> dict[str, Score]:
@@ -45,26 +37,35 @@ def measured(reference: Reference) -> dict[str, Score]:
 
 def fingerprint(reference: Reference) -> str:
     """While this is unchanged, measuring again would give the same scores."""
-    settings = [
-        configure(reference.launched(name)).controller.settings.as_table()
-        for name in reference.scores
-    ]
-    world = conditions(configure(reference.launched()))
-    facts = [_code(), world, settings, reference.model_dump(exclude={"fingerprint"})]
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:20]
+    facts = [reference.model_dump_json(exclude={"fingerprint"})]
+    facts += map(code_of, (Loop, Tally, outcomes_of))
+    for name in reference.scores:
+        config, world, agent = rollout(configure(reference.launched(name)), SEED)
+        facts += described((world, agent.task, agent.controller))
+        facts += described((config.train.trial_steps, config.rig.measures, config.rig.outcomes))
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]
 
 
-@cache
-def _code() -> list[str]:
-    paths = (path for pattern in CODE for path in ROOT.glob(pattern))
-    return sorted(path.read_text(encoding="utf-8") for path in paths)
+def described(thing: object) -> Iterator[str]:
+    """Yield the code, the settings and the state of a part, and of all the parts in it."""
+    if isinstance(thing, tuple):
+        yield code_of(type(thing))
+        for member in thing:
+            yield from described(member)
+    elif isinstance(thing, np.random.Generator):
+        yield str(thing.bit_generator.state)
+    elif isinstance(thing, np.ndarray):  # Rounded, since processors differ in the last digits.
+        yield hashlib.sha256(thing.astype(float).round(9).tobytes()).hexdigest()
+    else:
+        yield repr(thing)
 
 
 if __name__ == "__main__":
     for rig, path in files().items():
         references = references_of(rig)
         for each in references:
-            each.scores = measured(each)
-            each.fingerprint = fingerprint(each)
+            if each.fingerprint != fingerprint(each):
+                each.scores = measured(each)
+                each.fingerprint = fingerprint(each)
             print(each.launch, each.settings, {name: s.mean for name, s in each.scores.items()})
         path.write_bytes(REFERENCES.dump_json(references, indent=1) + b"\n")

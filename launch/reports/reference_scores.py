@@ -1,7 +1,7 @@
 """The baselines' scores in the shipped worlds where a report has no time to measure them well.
 
 A rig keeps them in its folder. `python -m benchmarks.baselines` measures them again, and so does a
-test whenever any code that they might depend on has changed.
+test whenever the code or the settings behind them have changed.
 """
 
 from pathlib import Path
@@ -26,7 +26,7 @@ class Reference(BaseModel):
     settings: dict[str, Any]
     trials: int
     scores: dict[str, Score]  # By controller.
-    fingerprint: str  # Of all the above, and of the code that measured it.
+    fingerprint: str  # Of all the above, and of the world and the baselines, with their code.
 
     def launched(self, controller: str | None = None) -> Launch:
         return Launch(self.launch, controller=controller, settings=self.settings)
@@ -49,12 +49,12 @@ def references_of(rig_name: str) -> list[Reference]:
 def reference_for(config: Config) -> Reference | None:
     """Return the scores that were measured under the very same conditions, if any were."""
     for reference in references_of(config.rig_name):
-        if conditions(configure(reference.launched())) == conditions(config):
+        if _conditions(configure(reference.launched())) == _conditions(config):
             return reference
     return None
 
 
-def conditions(config: Config) -> list[Any]:
+def _conditions(config: Config) -> list[Any]:
     """Return the settings that decide how a baseline fares."""
     table = config.as_table()
     return [config.train.trial_steps, *(table[name] for name in ("rig", "robot", "world", "task"))]

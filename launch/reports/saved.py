@@ -55,6 +55,7 @@ class SavedRun:
 
 
 def launch_of(folder: Path) -> tables.Table:
+    run_folder.check_readable(folder)
     if not os.path.isfile(folder / run_folder.LAUNCH):
         raise InputError(
             f"{folder} is not a run folder: it has no {run_folder.LAUNCH}. "

@@ -27,10 +27,10 @@ def setting_of(folder: Path, trust: bool) -> Setting:
     if rig_name in named:
         check_trusted(folder, named)
     if not named:
-        config = configure(Launch(path))
+        config = configure(Launch(path), saved=path)
         return Setting(config.rig, config, [])
     _, kind = find_rig(rig_name, folder, ())
     if named != code_named_in({"controller": table.get("controller")}):
         return Setting(kind, None, named)
-    config = configure(Launch(path, controller=next(iter(kind.controllers))))
+    config = configure(Launch(path, controller=next(iter(kind.controllers))), saved=path)
     return Setting(config.rig, config, named)

@@ -31,4 +31,4 @@ def part_of(rig: Rig, member: str, lack: str) -> Any:
     if name := getattr(rig, member):
         return resolve_name(name)
     others = [other for other in RIGS if getattr(rig_named(other), member)]
-    raise InputError(f"{rig.name} {lack}. Give a launch file for one of: {', '.join(others)}.")
+    raise InputError(f"{rig.name} {lack}. Give a launch file for {' or '.join(others)}.")

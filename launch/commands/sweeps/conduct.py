@@ -63,4 +63,4 @@ def _tell_of_failures(ranking: list[Standing], say: Callable[[str], None]) -> No
         first = f"{described(one.settings)} seed {run['seed']}: {run['error']}".strip()
         if not ranking[0].scores:
             raise InputError(f"every run failed, as did {first}")
-        say(f"{len(errors):,} runs failed; {RUNS} says why. One was {first}")
+        say(f"{len(errors):,} of the runs failed, and {RUNS} says why. One was {first}")
