@@ -13,8 +13,11 @@ from pickle import UnpicklingError
 from typing import Any
 
 import numba
-from numba.core import types
+from numba.core import entrypoints, types
+from numba.core.caching import FunctionCache
 from numba.core.dispatcher import Dispatcher
+from numba.core.runtime import rtsys
+from numba.cpython import hashing  # noqa: F401
 
 from trundle.robot.compiler.boxes import BoxType
 from trundle.robot.compiler.fingerprint import fingerprint
@@ -36,28 +39,38 @@ def compiled(function: Callable[..., Any], label: str, *arg_types: types.Type) -
         # No later process could find a class of a script or a notebook again.
         if all(cls.__module__ != "__main__" for cls in classes):
             with suppress(RuntimeError):  # Neither the package nor the user's folder is writable.
-                dispatcher.enable_caching()
-        _load_or_compile(dispatcher, arg_types)
+                dispatcher._cache = _DiskCache(function)
+        dispatcher.compile(arg_types)
         dispatcher.disable_compile()
         _loaded[label, arg_types] = dispatcher
     return _loaded[label, arg_types]
 
 
-def _load_or_compile(dispatcher: Dispatcher, arg_types: tuple[types.Type, ...]) -> None:
-    """The cache saves time, and is never needed."""
-    try:
-        dispatcher.compile(arg_types)
-    except (EOFError, UnpicklingError):
-        logging.getLogger(__name__).warning(
-            "The compile cache in %s is damaged, and is being rebuilt. "
-            "If this happens again, delete that folder and check the disk.",
-            dispatcher.stats.cache_path,
-        )
-        dispatcher.recompile()  # Empties this function's part of the cache.
-        dispatcher.compile(arg_types)
-    except OSError:
-        if not dispatcher.overloads:  # Otherwise it compiled, and the disk is too full to keep it.
-            raise
+class _DiskCache(FunctionCache):  # type: ignore[misc]
+    """It saves time, and is never needed."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        # numba's own would first import all of its compiler, which is a fifth of a short run.
+        # Finished code needs only the symbols that these two and `hashing` define.
+        rtsys.initialize(context)
+        entrypoints.init_all()
+        try:
+            return self._load_overload(signature, context)
+        except (EOFError, UnpicklingError):
+            logging.getLogger(__name__).warning(
+                "The compile cache in %s is damaged, and is being rebuilt. "
+                "If this happens again, delete that folder and check the disk.",
+                self.cache_path,
+            )
+            with suppress(OSError):
+                self.flush()  # Only this function's part of it.
+        except OSError:  # Such as another user's file.
+            pass
+        return None
+
+    def save_overload(self, signature: object, result: object) -> None:
+        with suppress(OSError):  # Such as a full disk.
+            super().save_overload(signature, result)
 
 
 def _classes_in(kind: types.Type) -> Iterator[type]:
