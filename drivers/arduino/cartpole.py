@@ -15,6 +15,8 @@ from trundle.robot.ranges import middle
 # With fewer, a velocity is mostly encoder steps, and a fitted model takes that noise for damping.
 SLOPE_SAMPLES = 12
 SMOOTHING_S = (SLOPE_SAMPLES - 1) / 2 * SAMPLE_PERIOD_MS[Rig.CARTPOLE] / 1000  # A velocity's age.
+# From that time to the middle of a push. Back EMF that is cancelled so late acts as extra mass.
+LEAD_S = 0.04
 LEFT_SWITCH, RIGHT_SWITCH = 1, 2
 SWITCH_REACH_M = 0.1  # A switch that reads as pressed further from its end than this is faulty.
 LEAST_HEADWAY_M, HEADWAY_S = 0.01, 1.0
@@ -43,12 +45,13 @@ class ArduinoCart(ArduinoDevice, Cart):
         self._origin_m, self._origin_rad = 0.0, math.pi
         self._zeroed_in_session = 0
         self._given_s = link.now.time_s
+        self._pushed_s, self._pushed_at_m_per_s = -math.inf, 0.0
 
     def push(self, force_n: float) -> None:
         self._check_finite(force_n)
         self.link.listen()
         if force_n:
-            self._drive(self._settings.duty(force_n, self._velocity_m_per_s()))
+            self._drive(self._settings.duty(force_n, self._coming_velocity_m_per_s()))
         else:
             self._drive(0)  # Brakes. To cancel the drag instead would let the cart run away.
 
@@ -94,6 +97,13 @@ class ArduinoCart(ArduinoDevice, Cart):
 
     def _velocity_m_per_s(self) -> float:
         return self.link.counts_per_s(0, SLOPE_SAMPLES) * self._m_per_count
+
+    def _coming_velocity_m_per_s(self) -> float:
+        """Return the velocity during this push, if it goes on changing as it has since the last."""
+        now_s, now_m_per_s = self.link.now.time_s, self._velocity_m_per_s()
+        gained_m_per_s, since_s = now_m_per_s - self._pushed_at_m_per_s, now_s - self._pushed_s
+        self._pushed_s, self._pushed_at_m_per_s = now_s, now_m_per_s
+        return now_m_per_s + LEAD_S * gained_m_per_s / since_s if since_s else now_m_per_s
 
     def _drive(self, duty: float) -> None:
         outputs = round(clamped(duty, self._settings.max_duty)), 0

@@ -59,8 +59,7 @@ def test_the_force_holds_as_the_cart_gains_speed(make_desk):
     robot = desk.armed()
     speeds = [(robot.step(Push.RIGHT), desk.truth.true_state().velocity_m_per_s) for _ in range(25)]
     (_, early), (reading, late) = speeds[9], speeds[24]
-    # The back EMF is cancelled at a speed that is 45 ms old, which acts as a little more mass.
-    assert (late - early) / 0.3 == pytest.approx(1.0 / (0.501 + 0.045 * 9 / 1.6), rel=0.05)
+    assert (late - early) / 0.3 == pytest.approx(1.0 / 0.501, rel=0.05)  # F / m.
     assert reading.velocity_m_per_s == pytest.approx(speeds[22][1], abs=0.02)
 
 

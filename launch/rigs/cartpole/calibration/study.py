@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import minimize_scalar
 
+from trundle.drivers.arduino.cartpole import LEAD_S
 from trundle.launch.commands.calibration.fitting import Unknown, Values
 from trundle.launch.commands.calibration.record import Record
 from trundle.launch.commands.calibration.series import Series, samples_of
@@ -160,7 +161,10 @@ class CartPoleStudy:
             asked_n = np.array([force_of(each.action, self._body.force_n) for each in trial[1:]])
             states[:, 2] = np.unwrap(states[:, 2])
             if motor := self._motor:
-                duties = motor.duty(asked_n, states[:-1, 1]).clip(-motor.max_duty, motor.max_duty)
+                velocities = states[:-1, 1]  # The driver carries them forward, by its lead.
+                gained = np.diff(velocities, prepend=velocities[:1])
+                coming = velocities + LEAD_S * gained / period_s
+                duties = motor.duty(asked_n, coming).clip(-motor.max_duty, motor.max_duty)
                 asked_n = duties / motor.duty(1.0, 0.0)
             # Nothing pushed before a trial began. Before a part of one, nobody knows.
             asked_n = np.concatenate([np.zeros(earlier), asked_n])
