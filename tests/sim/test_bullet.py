@@ -314,3 +314,17 @@ def test_laying_out_takes_no_more_memory(build):
 
     fresh_pages_in(100)
     assert fresh_pages_in(1000) < 250
+
+
+@every_rig
+def test_boxes_that_have_fallen_asleep_are_pushed_like_any_others(build, body, room):
+    base, _ = build(body, bare(room, boxes=2, box_mass_kg=room.box_mass_kg / 3))
+    row = [(body.radius_m + (0.6 + 1.2 * box) * room.box_size_m, 0, 0) for box in range(2)]
+    moved_m = []
+    for rest_s in (0, 3):  # Bullet's bodies sleep after 2 s.
+        stage(base, (0, 0, 0), row)
+        drive(base, rest_s, 0.0)
+        drive(base, 2.0, body.speed_m_per_s)
+        moved_m.append(base.floor.rects[:2, 0] - base.floor.laid_at[:, 0])
+    assert moved_m[0].min() > body.speed_m_per_s
+    assert moved_m[1] == pytest.approx(moved_m[0], rel=0.01)
