@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.harness import Table, at_least, over_seeds, spread
-from trundle.launch import Launch, Operator, run, train
+from benchmarks.learning.runs import run, share, train
+from trundle.launch import Launch
 
 SAFE_SHARE, SAFE_SEEDS_SHARE, KEPT_PERCENT = 0.9, 0.95, 80
 
@@ -34,11 +35,6 @@ class Scores(NamedTuple):
     deployed: float
     unguarded: float
     guarded: float
-
-
-class Quiet(Operator):
-    def say(self, message: str) -> None:
-        pass
 
 
 HASTY = {"controller.alpha": 1.0, "controller.rate": "constant"}
@@ -74,16 +70,15 @@ HELPING = [
 def measure(case: Case, seed: int) -> list[Scores]:
     """Return the scores for each budget."""
     file, trials = case.file, case.scored_trials
-    options = {"seed": seed, "out": None, "operator": Quiet()}
     at_home = Launch(file, controller=case.controller)
-    policy = train(at_home, steps=case.deployed_steps, trials=0, **options).learned
+    policy = train(at_home, steps=case.deployed_steps, trials=0, seed=seed).learned
     fresh = {key: value for key, value in case.change.items() if key != "world.resets"}
-    deployed = run(Launch(file, settings=fresh), policy=policy, trials=trials, **options).score
+    deployed = run(Launch(file, settings=fresh), policy=policy, trials=trials, seed=seed).score
 
     def learned(steps: int | None, guard: bool) -> float:
         launch = Launch(file, settings=case.change)
         result = train(
-            launch, start_from=policy, steps=steps, trials=trials, guard=guard, **options
+            launch, start_from=policy, steps=steps, trials=trials, guard=guard, seed=seed
         )
         return result.score
 
@@ -120,7 +115,7 @@ def tables(quick: bool) -> Iterator[Table]:
 
     rows = []
     for cells, (deployed, unguarded, guarded) in measured(helping, seeds):
-        kept = 100 * np.sum(guarded - deployed) / np.sum(unguarded - deployed)
-        aim = at_least(kept, KEPT_PERCENT, "%")
-        rows.append([*cells, safe(guarded, deployed), f"{kept:.0f}%", aim])
+        kept = share(guarded - deployed, unguarded - deployed)
+        aim = at_least(kept.percent, KEPT_PERCENT, "%")
+        rows.append([*cells, safe(guarded, deployed), kept, aim])
     yield Table([*columns, "safe guarded", "gain kept", "target"], rows, "Where learning helps:")

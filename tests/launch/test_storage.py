@@ -177,12 +177,13 @@ def test_the_log_stops_at_its_limit(monkeypatch, capsys):
 
 
 def test_the_log_of_a_killed_run_reads_as_far_as_it_is_whole(spawn, wait_until):
-    process = spawn("run", "pusher", "--backend", "mock", "--steps", 10**9, "--realtime")
+    command = "run cartpole --backend mock --steps 1000000000 --realtime"
+    process = spawn(*command.split(), env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
 
     def steps(path):
         return [message["step"] for topic, message in read_log(path) if topic == "step"]
 
-    wait_until(lambda: any(len(steps(log)) > 2 for log in Path().glob("runs/*/steps.mcap")))
+    wait_until(lambda: any(len(steps(log)) > 40 for log in Path().glob("runs/*/steps.mcap")))
     process.kill()
     process.wait()
     (log,) = Path().glob("runs/*/steps.mcap")

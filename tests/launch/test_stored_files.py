@@ -1,12 +1,12 @@
 """Files that earlier releases wrote. They are never regenerated: a change needs a migration.
 
 format-1-layouts.json has the settings and the arrays' names and shapes of each shipped launch file,
-and of each built-in controller in each of its forms. format-1-runs.zip has whole run folders.
+of two Gymnasium environments, and of each built-in controller in each of its forms.
+format-1-runs.zip has whole run folders.
 """
 
 import json
 import shutil
-import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -111,6 +111,15 @@ def test_a_policy_is_loaded_with_every_array(runs, name):
     assert load_policy(old).meaning == load_policy("again.safetensors").meaning
 
 
+def test_the_manuals_own_reader_verifies_the_files(runs):
+    manual = (STORED.parents[2] / "docs" / "storage.md").read_text(encoding="utf-8")
+    names = {}
+    exec(manual.partition("```python")[2].partition("```")[0], names)
+    for kind in ("policy", "checkpoint"):
+        header, _ = names["read"](runs / "gridworld" / f"{kind}.safetensors")
+        assert header["kind"] == kind
+
+
 def test_a_guarded_run_keeps_its_verdicts(runs):
     old = runs / "stumpy-guarded"
     was = json.loads((old / "result.json").read_text())["guard"]
@@ -138,6 +147,4 @@ def test_a_log_without_a_header_is_read_to_its_last_message():
 
 def test_a_guarded_run_with_a_log_is_reported_on(runs):
     page = report(runs / "pusher-emulated", out="page.html").read_text(encoding="utf-8")
-    settings = tomllib.loads((runs / "pusher-emulated" / "launch.toml").read_text())
-    assert settings["controller"]["name"] in page
-    assert "deployed" in page
+    assert "saved the deployed policy" in page

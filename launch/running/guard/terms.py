@@ -26,7 +26,8 @@ class Terms(NamedTuple):
     def holds_evidence_of(self, saved: Mapping[str, Any]) -> bool:
         """Say whether trials under the terms in a checkpoint can be compared with those here."""
         same_trials = saved.get("trial_steps", self.trial_steps) == self.trial_steps
-        return same_trials and saved["place"] == self.place
+        same_place: bool = saved["place"] == self.place
+        return same_trials and same_place
 
 
 def terms_for(
