@@ -19,6 +19,7 @@ STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "legend.frameon": False,
     "text.color": INK,
+    "text.hinting": "no_hinting",  # Hinting takes a quarter of the drawing time.
     "text.parse_math": False,  # A user's name with dollars in it stays text.
     "xtick.color": GREY,
     "xtick.labelcolor": INK,
