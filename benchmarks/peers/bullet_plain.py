@@ -1,6 +1,7 @@
 """The PyBullet loop that a user would write without Trundle, beside Trundle's own.
 
-Both have the same robot and room, and take the same moves.
+Both have the same robot and room, and take the same moves. The plain loop keeps every saving of
+Trundle's world but its rate and its solver's settings, so a user's own would be slower.
 """
 
 import time

@@ -1,16 +1,19 @@
 """Every rig and controller.
 
 The rate of `train()` in `fast`, with default settings and set-up taken off, over three short
-rounds. Work between trials counts. A learner that stores its steps slows as its memory fills.
+rounds. Work between trials counts. A learner that stores its steps slows as its memory fills. The
+last two rows are [a user's own](extending.md): a plain class, and a learner written as parts.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import chdir
 from functools import partial
 from statistics import fmean
 
 from benchmarks.harness import Table, at_least, on_every_core, spread
 from benchmarks.harness.figures import abridged
+from benchmarks.harness.sections import ROOT
 from benchmarks.harness.stepping import training
 from benchmarks.harness.timing import cpu_s, rates
 from trundle.launch import Launch, catalogue, train
@@ -19,11 +22,13 @@ ROUNDS, ROUND_S = 3, 0.2
 SHARING = ("pusher", "cartpole", "stumpy", "gridworld")  # These rigs have learners in common.
 SHORT_TRAININGS = (*SHARING, "menace", "devilstick", "helicopter")
 GAMES = 5000
+EXAMPLES = [("pusher", "own_controller:Sarsa"), ("stumpy", "own_learner:DOUBLE_Q")]
 
 
 def rate(pair: tuple[str, str]) -> str:
     rig, controller = pair
-    return abridged(rates(training(Launch(rig, controller=controller)), ROUND_S, ROUNDS))
+    with chdir(ROOT / "examples"):  # Where users' own controllers are found.
+        return abridged(rates(training(Launch(rig, controller=controller)), ROUND_S, ROUNDS))
 
 
 def training_s(launch: str | Launch) -> list[float]:
@@ -33,8 +38,7 @@ def training_s(launch: str | Launch) -> list[float]:
 
 def tables(quick: bool) -> Iterator[Table | str]:
     pairs = [(rig, each["name"]) for each in catalogue()["controllers"] for rig in each["rigs"]]
-    if quick:
-        pairs = [("cartpole", "q"), ("menace", "menace")]
+    pairs = [("cartpole", "q"), ("menace", "menace")] if quick else pairs + EXAMPLES
     shared, others = defaultdict(dict), defaultdict(list)
     for (rig, controller), figure in zip(pairs, on_every_core(rate, pairs), strict=True):
         if rig in SHARING:

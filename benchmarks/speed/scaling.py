@@ -44,8 +44,9 @@ def room(backend: str, boxes: int) -> str:
 def grid(controller: str, cells: int) -> str:
     side, rng = max(2, math.isqrt(cells)), random.Random(0)
     marks = ["S", *rng.choices(".#+-", [180, 18, 1, 1], k=side * side - 2), "+"]
-    rows = "/".join("".join(marks[at : at + side]) for at in range(0, len(marks), side))
-    return f"train gridworld --controller {controller} --set world={{gamma=0.95,grid='\"{rows}\"'}}"
+    rows = "\n".join("".join(marks[at : at + side]) for at in range(0, len(marks), side))
+    world = f"--set world.gamma=0.95 --set 'world.grid={rows}'"
+    return f"train gridworld --controller {controller} {world}"
 
 
 JOBS = [
