@@ -71,7 +71,8 @@ class Check(BaseModel):
 
     def long_enough(self) -> int:
         """Where merit is steps survived: how long a candidate's trial need last."""
-        needed = OUTLASTS * (fmean(self.deployed) + self.bar)
+        to_beat = max(fmean(self.deployed), fmean(self.earlier.deployed + self.deployed))
+        needed = OUTLASTS * (to_beat + self.bar)
         return math.ceil(max(needed, self.allowance / LEAST_NOISY_PAIRS))
 
     def gain(self) -> Gain | None:
