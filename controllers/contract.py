@@ -108,16 +108,18 @@ class Recipe(NamedTuple):
     settings: type[Settings]
     build: Callable[..., Any]
     uses_states: bool = True  # If not, its policy fits however the task numbers them.
+    judges_own_trials: bool = False  # If so, it learns nothing from another policy's steps.
 
     def with_defaults(self, **defaults: object) -> "Recipe":
         """Return the recipe with other defaults. Their bounds and descriptions stay."""
         fields: dict[str, Any] = {}
-        for name, default in defaults.items():
-            field = self.settings.model_fields[name]
-            fields[name] = field.rebuild_annotation(), default
-        settings = create_model(self.settings.__name__, __base__=self.settings, **fields)
-        return self._replace(settings=settings)
+        for key, default in defaults.items():
+            field = self.settings.model_fields[key]
+            fields[key] = field.rebuild_annotation(), default
+        name = self.settings.__name__
+        return self._replace(settings=create_model(name, __base__=self.settings, **fields))
 
     def with_settings(self, more: type[Settings]) -> "Recipe":
         """Return the recipe with more settings, which prevail over its own."""
-        return self._replace(settings=type(self.settings.__name__, (more, self.settings), {}))
+        name = self.settings.__name__
+        return self._replace(settings=create_model(name, __base__=(more, self.settings)))

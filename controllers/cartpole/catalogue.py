@@ -11,6 +11,7 @@ from trundle.controllers.learning.planning.learners import (
     SWEEPING,
 )
 from trundle.controllers.learning.q import Q
+from trundle.controllers.learning.settling import settling
 from trundle.controllers.learning.stores.clusters import ClusteringSettings
 from trundle.controllers.learning.stores.hierarchy import HierarchicalSettings
 from trundle.controllers.learning.stores.neighbours import NeighboursSettings
@@ -18,9 +19,9 @@ from trundle.controllers.learning.stores.neural import NetworkSettings
 from trundle.controllers.learning.stores.tree import TreeSettings
 from trundle.controllers.random import RANDOM
 
-# What follows a box depends on the policy, which changes, so the model forgets. It then changes at
-# every step, and planning must be held to what fits in one.
-MODEL = {"gamma": 0.99, "optimism": 0, "memory": 100, "known_after": 5}
+# What follows a box depends on the policy, so the model soon forgets, and random pushes keep the
+# other action's part of it fresh. It changes at every step, so planning must be held to a budget.
+MODEL = {"gamma": 0.98, "optimism": 0, "memory": 14, "known_after": 3, "epsilon": 0.05}
 
 STORES = {
     "network": on_fine_grid(NetworkSettings, gamma=0.99, replays=1, alpha=0.001, gain=3),
@@ -37,14 +38,13 @@ STORES = {
     ),
     "tree": on_fine_grid(
         TreeSettings,
-        gamma=0.998,
-        epsilon=0.02,
-        replays=1,
-        alpha=0.2,
-        k=1500,
-        trunk=4,
+        gamma=0.995,
+        epsilon=0.015,
+        alpha=0.35,
+        k=500,
+        trunk=6,
         splits=200,
-        significance=10,
+        significance=35,
     ),
     "clustering": on_fine_grid(
         ClusteringSettings,
@@ -65,8 +65,8 @@ CONTROLLERS: dict[str, Recipe] = {
     # Its values start at 0, the best possible, so it explores even though it is greedy.
     "q": Q.with_defaults(gamma=0.999, alpha=0.35, exploration="greedy"),
     **STORES,
-    "certainty-equivalent": CERTAINTY_EQUIVALENT.with_defaults(**MODEL, sweeps=1),
-    "one-backup": ONE_BACKUP.with_defaults(**MODEL),
-    "sweeping": SWEEPING.with_defaults(**MODEL, backups=10),
+    "certainty-equivalent": settling(CERTAINTY_EQUIVALENT).with_defaults(**MODEL, sweeps=1),
+    "one-backup": settling(ONE_BACKUP).with_defaults(**MODEL),
+    "sweeping": settling(SWEEPING).with_defaults(**MODEL, backups=5),
     "random": RANDOM,
 }

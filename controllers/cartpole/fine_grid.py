@@ -12,6 +12,7 @@ from trundle.controllers.contract import Problem, Recipe
 from trundle.controllers.learning.credit import Monolithic
 from trundle.controllers.learning.learner import Step
 from trundle.controllers.learning.reuse import Mirror, replay
+from trundle.controllers.learning.settling import settling
 from trundle.controllers.learning.stores.settings import StoreSettings
 from trundle.robot.arrays import Floats, Learned, Scratch, constant
 from trundle.robot.kernel import part
@@ -91,7 +92,7 @@ class FineGridSettings(StoreSettings):
 def on_fine_grid(store: type[StoreSettings], **defaults: object) -> Recipe:
     """Return the controller that is Q-learning with this store."""
     recipe = Recipe(store, _build, uses_states=False)
-    return recipe.with_settings(FineGridSettings).with_defaults(**defaults)
+    return settling(recipe.with_settings(FineGridSettings)).with_defaults(**defaults)
 
 
 def _build(problem: Problem, rng: np.random.Generator, settings: FineGridSettings) -> Monolithic:

@@ -109,4 +109,4 @@ def _build(problem: Problem, rng: np.random.Generator, settings: GeneticSettings
     return genetic
 
 
-GENETIC = Recipe(GeneticSettings, _build)
+GENETIC = Recipe(GeneticSettings, _build, judges_own_trials=True)

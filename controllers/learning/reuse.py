@@ -39,18 +39,6 @@ class Reflection(Protocol):
 
 
 @part
-class Images(NamedTuple):
-    """A reflection that looks up the image of each state, and of each action."""
-
-    states: Ints
-    actions: Ints
-
-    def of(self, step: Step) -> Step:
-        state, next_state = self.states[step.state], self.states[step.next_state]
-        return Step(state, self.actions[step.action], step.reward, next_state, step.failed)
-
-
-@part
 class Mirror(NamedTuple):
     """Learns from each step's reflection as well, since left and right are alike."""
 

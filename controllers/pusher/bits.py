@@ -4,7 +4,6 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from pydantic import Field
 
 from trundle.controllers.contract import Problem, Recipe
 from trundle.controllers.learning.credit import PerBehaviour
@@ -54,7 +53,7 @@ def _patterns() -> Indices:
 
 
 class BitsSettings(ThriftSettings, StoreSettings):
-    replays: int = Field(4, ge=0, le=1000)
+    """The pusher's aids, with any store."""
 
 
 def on_bits(store: type[StoreSettings]) -> Recipe:

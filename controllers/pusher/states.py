@@ -19,30 +19,31 @@ from trundle.robot.pusher.reading import SONARS, TURNS_RAD
 GATES = 3
 NOTHING, FAR, NEAR = range(GATES)
 SWEEPS: int = GATES**SONARS
-STATES = 4 * SWEEPS
+BUMP, STUCK, CONTACTS = 1, 2, 4  # A contact is a sum of the first two.
+STATES = CONTACTS * SWEEPS
 MIRRORED_MOVES = constant([TURNS_RAD.index(-turn) for turn in TURNS_RAD], np.int64)
 
 _PLACES = GATES ** np.arange(SONARS)
-GATES_OF_SWEEPS = constant(np.arange(SWEEPS)[:, None] // _PLACES % GATES, np.int32)
+GATES_OF_SWEEPS = constant(np.arange(SWEEPS)[:, None] // _PLACES % GATES, np.int8)
+MIRRORED_SWEEPS = constant(GATES_OF_SWEEPS[:, ::-1] @ _PLACES, np.int16)
 _BITS_IN_BASE_3 = constant((np.arange(256)[:, None] >> np.arange(SONARS) & 1) @ _PLACES, np.int64)
 
 
 @kernel
 def state_of(reading: Reading) -> int:
     sweep = NEAR * _BITS_IN_BASE_3[reading.near_bits] + FAR * _BITS_IN_BASE_3[reading.far_bits]
-    return int(sweep + SWEEPS * (int(reading.bump) + 2 * int(reading.stuck)))
+    return int(sweep + SWEEPS * (BUMP * int(reading.bump) + STUCK * int(reading.stuck)))
 
 
 def digits() -> tuple[Ints, Ints]:
-    """Return every state's gates, one column per sonar, and its BUMP + 2 * STUCK."""
+    """Return every state's gates, one column per sonar, and its contact."""
     contact, sweep = np.divmod(np.arange(STATES), SWEEPS)
-    return GATES_OF_SWEEPS[sweep], contact
+    return GATES_OF_SWEEPS[sweep].astype(np.int64), contact
 
 
 def reflections() -> Ints:
     """Return every state with left and right swapped."""
-    gates, contact = digits()
-    reflected: Ints = gates[:, ::-1] @ _PLACES + SWEEPS * contact
+    reflected: Ints = np.add.outer(SWEEPS * np.arange(CONTACTS), MIRRORED_SWEEPS).ravel()
     return reflected
 
 

@@ -1,12 +1,14 @@
 """The box-pusher's task: its state, which behaviour has control, and what each one earned."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from pydantic import Field, field_validator
 
-from trundle.controllers.contract import Problem, Recipe
+from trundle.controllers.contract import Problem, Recipe, Task
 from trundle.controllers.pusher.behaviours import BEHAVIOURS, advanced
+from trundle.controllers.pusher.blind_zone import holding_near
 from trundle.controllers.pusher.states import STATES, state_of
 from trundle.controllers.subsumption import Layer, layers
 from trundle.robot.errors import unknown
@@ -56,6 +58,8 @@ class TaskSettings(Settings):
     """Steps for which a behaviour stays awake after it last applied."""
     rewards: Literal["repaired", "literal"] = "repaired"
     """The wording of the behaviours' rewards. The literal one pays for turning on the spot."""
+    hold_near: bool = True
+    """If `world.sonar_blind_m` is above 0, a sonar that falls silent while NEAR stays NEAR."""
 
     @field_validator("behaviours")
     @classmethod
@@ -71,8 +75,8 @@ class TaskSettings(Settings):
 
 
 def _build(
-    body: Body, settings: TaskSettings, plug_in: Callable[..., Any]
-) -> tuple[PusherTask, Problem]:
+    blind: bool, body: Body, settings: TaskSettings, plug_in: Callable[..., Any]
+) -> tuple[Task[Observation], Problem]:
     literal = settings.rewards == "literal"
     behaviours = [
         BEHAVIOURS[name](literal, body)
@@ -81,7 +85,9 @@ def _build(
         for name in settings.behaviours
     ]
     problem = Problem(len(Move), STATES, settings.behaviours, body)
-    return PusherTask(layers(behaviours, settings.persistence)), problem
+    task = PusherTask(layers(behaviours, settings.persistence))
+    return (holding_near(task, body) if blind and settings.hold_near else task), problem
 
 
-TASK = Recipe(TaskSettings, _build)
+TASK = Recipe(TaskSettings, partial(_build, False))
+BLIND_TASK = Recipe(TaskSettings, partial(_build, True))  # For sonars with a blind zone.

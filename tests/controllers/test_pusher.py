@@ -1,5 +1,6 @@
 """The pusher's task and learners, as plain Python on scripted readings."""
 
+import math
 from itertools import product
 
 import numpy as np
@@ -11,7 +12,9 @@ from trundle.controllers import Transition
 from trundle.controllers.pusher.additive import ADDITIVE
 from trundle.controllers.pusher.states import STATES, hamming_neighbours, state_of
 from trundle.controllers.pusher.tables import MONOLITHIC, Q
-from trundle.controllers.pusher.task import TASK
+from trundle.controllers.pusher.task import BLIND_TASK, TASK
+from trundle.launch import Launch
+from trundle.launch.config.config import configure
 from trundle.robot import InputError
 from trundle.robot.pusher import Body, Move, Reading
 
@@ -23,8 +26,8 @@ def reading(gates="........", bump=False, stuck=False, action=Move.FORWARD):
     return Reading((1.0,) * 8, near, far, bump, stuck, int(action), 0.0)
 
 
-def transitions(*readings, **settings):
-    task, _ = TASK.build(Body(), TASK.settings(**settings), None)
+def transitions(*readings, recipe=TASK, **settings):
+    task, _ = recipe.build(Body(), TASK.settings(**settings), None)
     task.begin(readings[0])
     before = task.observe(readings[0])
     for after in readings[1:]:
@@ -128,10 +131,48 @@ def test_the_additive_learner_draws_the_same_lesson_from_a_mirrored_history(hist
 
 
 def test_the_additive_learner_neither_undoes_a_turn_nor_rams_on():
-    controller = build(ADDITIVE)
+    controller = build(ADDITIVE, forward_value=0)
     for after, never in [
         (reading(action=Move.LEFT_45), Move.RIGHT_45),
         (reading(stuck=True), Move.FORWARD),
     ]:
         observation = next(transitions(reading(), after)).after
         assert {controller.act(observation, True) for _ in range(100)} == set(Move) - {never}
+
+
+def test_an_untrained_additive_learner_drives_forward_into_the_unknown():
+    observation = next(transitions(reading(), reading(AHEAD))).after
+    assert build(ADDITIVE).act(observation, False) == Move.FORWARD
+
+
+def silent(heard, *sonars):
+    return heard._replace(ranges_m=tuple(math.inf if n in sonars else 1.0 for n in range(8)))
+
+
+@pytest.mark.parametrize(
+    ("hold_near", "seen", "paid"),
+    [
+        (True, ["...N....", "...N....", "...NN... BUMP", "....N...", "........"], [3, 0, 3, 0, -1]),
+        (False, [*["........"] * 2, "........ BUMP", *["........"] * 2], [-1, 0, 0, 0, 0]),
+    ],
+)
+def test_a_box_in_the_blind_zone_stays_near_until_the_sonar_hears_past_it(hold_near, seen, paid):
+    turn = reading(action=Move.LEFT_22)
+    script = [
+        reading(AHEAD),
+        silent(reading(), 0, 3),  # Sonar 0 had nothing NEAR, so its silence means nothing.
+        silent(turn, 3),
+        silent(reading(bump=True), 3, 4),
+        silent(turn, 4),
+        turn,
+    ]
+    steps = list(transitions(*script, recipe=BLIND_TASK, hold_near=hold_near))
+    assert [str(step.after.reading) for step in steps] == seen
+    assert [step.after.state for step in steps] == [state_of(step.after.reading) for step in steps]
+    assert [step.after.rewards[FINDER] for step in steps] == paid
+
+
+@pytest.mark.parametrize(("blind_m", "recipe"), [(0, TASK), ([0, 0.2], BLIND_TASK)])
+def test_near_is_held_only_with_a_blind_zone(blind_m, recipe):
+    launch = Launch("pusher", settings={"world.sonar_blind_m": blind_m})
+    assert configure(launch).task.maker is recipe

@@ -7,6 +7,7 @@ from trundle.controllers.learning.exploration import exploration
 from trundle.controllers.learning.learner import Step
 from trundle.controllers.learning.q import QSettings
 from trundle.controllers.learning.reuse import replay
+from trundle.controllers.learning.settling import Settling
 from trundle.robot.kernel import native
 
 
@@ -80,3 +81,12 @@ def test_each_strategy_chooses_with_its_stated_odds(strategy, values, explore, s
     choice = exploration(strategy, 0.3, 2.0, np.random.default_rng(0))
     counts = np.bincount([choice.choose(np.array(values), explore) for _ in range(8000)], None, 5)
     assert counts / 8000 == pytest.approx(shares, abs=0.02)
+
+
+def test_a_learner_that_has_long_not_failed_is_frozen_until_it_does():
+    q = learner(1, 2, gamma=0, alpha=1, exploration="random")
+    settling, learned = Settling(q, np.zeros(1, np.int64), settle_steps=2), []
+    for reward, failed in (1, False), (2, False), (3, False), (4, True), (5, False):
+        settling.update(Step(0, 1, reward, 0, failed))
+        learned.append((q.store.q[0, 1], {settling.choose(0, True) for _ in range(30)}))
+    assert learned == [(1, {0, 1}), (2, {1}), (2, {1}), (4, {0, 1}), (5, {0, 1})]

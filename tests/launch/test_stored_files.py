@@ -148,3 +148,11 @@ def test_a_log_without_a_header_is_read_to_its_last_message():
 def test_a_guarded_run_with_a_log_is_reported_on(runs):
     page = report(runs / "pusher-emulated", out="page.html").read_text(encoding="utf-8")
     assert "saved the deployed policy" in page
+
+
+def test_an_older_run_lacks_what_was_added_since_and_a_new_one_has_it(runs):
+    old = runs / "pusher-emulated" / "launch.toml"
+    stored, fresh = configure(Launch(old), None, old), configure(Launch("pusher"))
+    assert (stored.controller.settings.forward_value, stored.task.settings.hold_near) == (0, False)
+    assert fresh.controller.settings.forward_value > 0
+    assert fresh.task.settings.hold_near

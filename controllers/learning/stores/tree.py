@@ -70,10 +70,12 @@ class Tree(NamedTuple):
         errors = self.errors
         low, high = self.row_of(leaf, axis, 0, action), self.row_of(leaf, axis, 1, action)
         lows, highs = errors[low, COUNT], errors[high, COUNT]
+        if not (lows and highs):
+            return 0.0
         count, total = lows + highs, errors[low, SUM] + errors[high, SUM]
         squares = errors[low, SQUARES] + errors[high, SQUARES]
         scatter = squares - total * total / count
-        if not (lows and highs and scatter > 1e-9 * squares):  # Less is only rounding.
+        if not scatter > 1e-9 * squares:  # Less is only rounding.
             return 0.0
         gap = errors[low, SUM] / lows - errors[high, SUM] / highs
         return float(lows * highs * gap * gap / scatter)

@@ -22,8 +22,6 @@ from trundle.launch.wiring.agent import build_agent
 from trundle.launch.wiring.streams import streams
 from trundle.robot import InputError
 
-NEEDS_ITS_OWN_TRIALS = ("genetic",)
-
 
 class Header(BaseModel):
     """What `Job.header` and the recorder wrote, as far as an exact replay needs it."""
@@ -73,7 +71,7 @@ def learning_from(
         raise InputError(f"a person drove the run of {log}. Name a learner with --controller.")
     config = config_of(log, changes, changes.policy)
     name = config.controller.name
-    if name in NEEDS_ITS_OWN_TRIALS:
+    if config.controller.maker.judges_own_trials:
         raise InputError(f"{name} judges only what it has tried itself. Choose another learner.")
     if not learned_by(build_agent(config, streams(0, learning=True).controller).controller):
         raise InputError(f"{name} learns nothing. Name a learner with --controller.")

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from trundle.controllers.pusher.catalogue import CONTROLLERS
-from trundle.controllers.pusher.task import TASK
+from trundle.controllers.pusher.task import BLIND_TASK, TASK
 from trundle.drivers.guardian.base import GuardedBase
 from trundle.drivers.mock.pusher import MockPusher, Script
 from trundle.launch.rigs.pusher.pictures import PusherPictures
@@ -16,6 +16,7 @@ from trundle.robot import Clock
 from trundle.robot.limits import KEYS, Limits
 from trundle.robot.pusher import Base, Body, Move, PusherRobot
 from trundle.robot.pusher.progress import progress
+from trundle.robot.ranges import highest
 from trundle.robot.settings import Settings
 from trundle.sim.bullet.pusher.base import BulletBase
 from trundle.sim.fast.pusher.base import PlanarBase
@@ -50,6 +51,8 @@ class PusherRig(RobotRig[Body, Room, Base]):
     def __init__(self, body: Body, world: Room) -> None:
         super().__init__(body, world)
         plan(world, body, np.random.default_rng(0))  # Refuses a crowded room, on any backend.
+        if highest(world.sonar_blind_m) > 0:
+            self.task = BLIND_TASK
 
     def decision_s(self) -> float:
         body = self.body
