@@ -6,7 +6,7 @@ SETUP := .venv/.with-dev
 # The environment of the benchmarks' peers.
 export PEERS ?= $(CURDIR)/.venv/peers
 
-.PHONY: setup demo test lint bench
+.PHONY: setup demo test lint installs bench
 
 setup: $(SETUP)
 
@@ -28,6 +28,10 @@ lint: $(SETUP)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Clean installs from a wheel and a git URL. NEWEST is the path of the newest Python.
+installs: $(SETUP)
+	$(BIN)/python tests/installs/check.py $(if $(NEWEST),--newest $(NEWEST))
 
 # About an hour on two cores. ONLY="a b" runs some sections, and QUICK=1 a small sample.
 bench: $(if $(QUICK),.venv/.with-gymnasium,$(SETUP) $(PEERS)/.installed)
