@@ -83,6 +83,8 @@ def parse():
         if len(words) == 1:  # Prose that names a command or an option.
             assert words[0] in {*cli.commands, "--help", *(p.opts[0] for p in cli.params)}
             return {}
+        if words[1].startswith("--") and cli.commands[words[0]].params[0].name == "launch":
+            words = [words[0], "LAUNCH", *words[1:]]  # Prose that names an option of a command.
         return cli.main(words, standalone_mode=False)
 
     return call
@@ -93,9 +95,11 @@ def test_every_command_line_parses_and_names_real_launch_files_and_settings(page
     for words in command_lines(page):
         arguments = parse(words)
         file = re.sub(r"-calibrated\.toml$", "", arguments.get("launch", "LAUNCH"))
+        own_file = re.search(r"\.toml$|\b(LAUNCH|ID)$", file)
+        own_controller = ":" in (arguments.get("controller") or "")
         if file.startswith("examples/"):
             assert (ROOT / file).exists(), words
-        elif not re.search(r"\.toml$|\b(LAUNCH|ID)$", file):  # Those are the reader's own.
+        elif not own_file and not own_controller:
             settings = assignments(arguments.get("settings") or [])
             for varied in combinations(read_grid(arguments.get("vary") or [])):
                 controller = varied.pop("controller", arguments.get("controller"))

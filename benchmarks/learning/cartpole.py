@@ -35,9 +35,9 @@ LEARNERS = (
     Learner("cartpole", "lqr", 20, (1.0, 0.4, 0.1), most_trials=4),
     Learner("cartpole", "genetic", 100),
     Learner("cartpole", "q", 20),
-    Learner("cartpole", "sweeping", 10, (1.0,)),
-    Learner("cartpole", "one-backup", 10, (1.0,)),
-    Learner("cartpole", "certainty-equivalent", 10, (1.0,)),
+    Learner("cartpole", "sweeping", 20, (1.0,)),
+    Learner("cartpole", "one-backup", 20, (1.0,)),
+    Learner("cartpole", "certainty-equivalent", 20, (1.0,)),
 )
 
 

@@ -2,9 +2,9 @@
 
 The [five stores](generalising.md) beside the plain table, at equal experience, over 20 seeds. A
 seed's frozen policy is scored on 100 trials of the pusher (metres per 100 decisions) or 10 of the
-cart-pole (steps survived). *Unaided*, a store has no mirror images, replays, pruning or reward for
-a push; on the pusher, each behaviour still learns from every step. *Above* is by a one-sided
-Mann-Whitney test at 1%, since a cart-pole policy either holds or soon falls.
+cart-pole (steps survived). *Unaided*, a store has no mirror images, replays, settling, pruning or
+reward for a push; on the pusher, each behaviour still learns from every step. *Above* is by a
+one-sided Mann-Whitney test at 1%, since a cart-pole policy either holds or soon falls.
 """
 
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from trundle.launch.reports.charts import chart
 STORES = ("network", "neighbours", "tree", "clustering", "hierarchical")
 CONTROLLERS = (*STORES, "q", "random")
 UNAIDED = {"controller.mirror": False, "controller.replays": 0}
+UNAIDED_CARTPOLE = UNAIDED | {"controller.settle_steps": 10**15}
 UNAIDED_PUSHER = UNAIDED | {"controller.prune": False, "controller.task_weight": 0}
 
 
@@ -44,7 +45,7 @@ TESTS = (
     PUSHER,
     PUSHER._replace(store_settings=UNAIDED_PUSHER),
     CARTPOLE,
-    CARTPOLE._replace(store_settings=UNAIDED),
+    CARTPOLE._replace(store_settings=UNAIDED_CARTPOLE),
     LONGER,
 )
 
