@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -36,8 +37,14 @@ class Plug(Protocol):
 class PtyPlug:
     """Not on Windows."""
 
+    address: str
+    _device_end: int
+    _ends: ExitStack
+
     def __init__(self) -> None:
-        import tty  # Here, so that the package imports on Windows.
+        if sys.platform == "win32":
+            raise NotImplementedError("Windows has no ptys. Use a SocketPlug.")
+        import tty
 
         # Holding the host's end too keeps the line up between one client and the next.
         self._device_end, host_end = os.openpty()

@@ -99,4 +99,4 @@ def _connect_driver(config: Config, port: Port, clock: Clock, cleanup: ExitStack
     assert config.serial
     _, driver, settings = config.serial
     cleanup.callback(port.close)
-    return driver.connect(port, config.rig.body.within(config.limits), clock, settings)
+    return driver.connect(port, config.rig.body.limited_to(config.limits), clock, settings)

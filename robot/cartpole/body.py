@@ -38,6 +38,6 @@ class Body(Settings):
     def meaning(self) -> dict[str, Any]:
         return {"actions": [push.name for push in Push], "robot.period_s": self.period_s}
 
-    def within(self, limits: Limits) -> Self:
+    def limited_to(self, limits: Limits) -> Self:
         """Return this body. A cart is bounded by its force and its track: it must be quick."""
         return self

@@ -147,7 +147,7 @@ class Body(Settings):
     def gates(self) -> Gates:
         return Gates(self.near_m, self.far_m, self.bump == "sonar", self.bump_range_m)
 
-    def within(self, limits: Limits) -> Self:
+    def limited_to(self, limits: Limits) -> Self:
         """Return this body, no faster than the limits allow."""
         speed_m_per_s = min(self.speed_m_per_s, limits.speed_m_per_s)
         return self.model_copy(update={"speed_m_per_s": speed_m_per_s})

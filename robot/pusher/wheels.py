@@ -23,7 +23,7 @@ class Wheels:
         self._pacer = pacer
         self._check = check
         self._lowest_battery_v = limits.battery_v if limits else 0.0
-        body = body.within(limits) if limits else body
+        body = body.limited_to(limits) if limits else body
         self._straight, self._turning = axes(body, base.period_s, base.response_s)
         self.speeds = (0.0, 0.0)
         self.odometry = base.odometry()

@@ -108,7 +108,7 @@ class Body(Settings):
     def tip_m(self, angles: Angles) -> tuple[float, float]:
         return self.arm().tip_m(angles)
 
-    def within(self, limits: Limits) -> Self:
+    def limited_to(self, limits: Limits) -> Self:
         """Return this body, with its tip no faster than the limits allow."""
         top_deg_per_s = math.degrees(limits.speed_m_per_s / (self.upper_arm_m + self.forearm_m))
         return self.model_copy(update={"servo_deg_per_s": min(self.servo_deg_per_s, top_deg_per_s)})

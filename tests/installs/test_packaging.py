@@ -1,5 +1,6 @@
 """What can be told about an install without making one. check.py makes them."""
 
+import ast
 import re
 import sys
 import tomllib
@@ -62,3 +63,13 @@ def test_every_requirement_is_pinned_within_its_bounds():
         required = Requirement(line)
         if required.name != "trundle" and not required.marker:
             assert pins[canonicalize_name(required.name)] in required.specifier, line
+
+
+def test_no_method_hides_a_name_that_a_field_of_its_class_is_annotated_with():
+    """From Python 3.14, annotations are read after the class is made, and would find the method."""
+    trees = [ast.parse(source) for source in SOURCES if "Annotated[" in source]
+    for cls in (node for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)):
+        methods = {node.name for node in cls.body if isinstance(node, ast.FunctionDef)}
+        for field in (node for node in cls.body if isinstance(node, ast.AnnAssign)):
+            names = {node.id for node in ast.walk(field.annotation) if isinstance(node, ast.Name)}
+            assert not names & methods, ast.unparse(field)

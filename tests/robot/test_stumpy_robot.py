@@ -74,7 +74,7 @@ def test_the_mock_plays_its_script_and_records_its_moves():
 
 
 def test_the_tip_keeps_to_the_speed_limit():
-    body = Body().within(Limits(speed_m_per_s=0.05))
+    body = Body().limited_to(Limits(speed_m_per_s=0.05))
     robot = MockStumpy(body=body)
     robot.arm()
     robot.step(Move.RAISE)

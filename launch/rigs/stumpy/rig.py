@@ -66,7 +66,7 @@ class StumpyRig(RobotRig[Body, Ground, Crawler]):
     def robot(
         self, device: Crawler, clock: Clock, scene: Scene, limits: Limits | None
     ) -> StumpyRobot:
-        body = self.body.within(limits) if limits else self.body
+        body = self.body.limited_to(limits) if limits else self.body
         # Behind an emulator the firmware holds the pose, so only a bare simulator can set one.
         set_down = device.set_down if isinstance(device, BulletStumpy) else None
         return StumpyRobot(device, body, clock, scene.true_x_m if scene else None, set_down)

@@ -61,7 +61,7 @@ class StumpyStudy:
         # Travel says little of the delay, and must not outvote the link's own measurement.
         body, ground = simulated(self._config, {**values, link.KEY: self._delay_s})
         if self._record.through_driver:
-            body = body.within(self._config.limits)
+            body = body.limited_to(self._config.limits)
         ground = ground.model_copy(update={"encoder_step_m": 0.0})  # Steps would have no slope.
         model = flawed_stumpy(body, ground, np.random.default_rng(0))
         travels_m = np.empty_like(self._travels_m)
