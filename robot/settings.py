@@ -12,7 +12,11 @@ class Settings(BaseModel):
     """Immutable and checked: no unknown key, no NaN or infinity, no `true` for a number."""
 
     model_config = ConfigDict(
-        frozen=True, allow_inf_nan=False, validate_default=True, use_attribute_docstrings=True
+        frozen=True,
+        allow_inf_nan=False,
+        validate_default=True,
+        use_attribute_docstrings=True,
+        defer_build=True,  # A run uses few of them, and building all would slow its start.
     )
 
     @model_validator(mode="before")
