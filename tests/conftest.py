@@ -13,6 +13,7 @@ from hypothesis import settings
 from trundle.launch.cli import main
 from trundle.launch.commands.garbage import collect_seldom
 from trundle.launch.reports.automatic import report_on
+from trundle.sim.bullet import client
 
 REPORT_ON = "trundle.launch.commands.reporting.report_on"
 
@@ -33,6 +34,15 @@ def _without_reports():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TRUNDLE_NO_REPORT", "1")
         patch.setattr(REPORT_ON, lambda *args: None)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _skipping_what_needs_pybullet():
+    """Without PyBullet, a test is skipped at the point where it would build a world in it."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not client.available():
+            patch.setattr(client, "available", lambda: pytest.skip("PyBullet is not installed"))
         yield
 
 

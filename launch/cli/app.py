@@ -3,6 +3,7 @@
 A command imports what is heavy only as it runs, so that `trundle --help` is quick.
 """
 
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -27,6 +28,8 @@ GROUPS = (runs, reports, sweeps, replaying, playing, reference, workshop, calibr
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would redirect it in a code page.
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     app = typer.Typer(
         help="Small robots that learn by trial and error, in simulation and on a serial cable.",
         no_args_is_help=True,

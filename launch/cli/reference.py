@@ -58,7 +58,7 @@ def schema(
     """Print the JSON Schema of launch files, for editors."""
     described = api.schema(markdown)
     text = described if isinstance(described, str) else json.dumps(described, indent=1)
-    echo(text.rstrip().encode())  # As UTF-8, whatever the terminal's encoding.
+    echo(text.rstrip())
 
 
 def _cell(value: Any) -> str:

@@ -10,6 +10,7 @@ import pytest
 from trundle.launch import Launch, load_policy, read_log, run, train
 from trundle.launch.running.compiling import NOTICE
 from trundle.robot.pusher import Move
+from trundle.sim import bullet
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 KEYS = {"seed", "steps", "trials", "score", "solved_at_trial", "policy", "run_dir"}
@@ -150,7 +151,8 @@ def test_the_example_controller_goes_from_fast_to_the_emulator(runs_of, monkeypa
         "run", *own, "--policy", trained["policy"], "--port", "emulator", "--trials", 10
     )
     assert ran["score"] > 0.5
-    assert ran["backend"] == "pioneer emulator on PyBullet physics"
+    physics = "PyBullet" if bullet.available() else "planar"
+    assert ran["backend"] == f"pioneer emulator on {physics} physics"
 
 
 def test_the_example_behaviour_takes_control_and_is_learned():
@@ -179,3 +181,10 @@ def test_it_learns_in_a_quite_different_room_and_transfers():
     assert (
         run(Launch(example, "bullet"), policy=trained.policy, trials=10).score > trained.score / 2
     )
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(spawn, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp874")  # Thai Windows has no ±.
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    process = spawn("run", "menace", "--controller", "random", "--trials", 9, encoding="utf-8")
+    assert "±" in process.communicate()[0]

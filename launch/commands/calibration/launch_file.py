@@ -1,7 +1,6 @@
 """Writes the calibrated launch file. It is always a new one."""
 
 import os
-import tempfile
 from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
@@ -14,6 +13,7 @@ from trundle.launch.config import tables
 from trundle.launch.config.config import Config
 from trundle.launch.config.launch import EMULATOR
 from trundle.robot import InputError
+from trundle.robot.folders import try_writing_in
 from trundle.robot.ranges import Ranged
 
 SUFFIX = "-calibrated"
@@ -26,7 +26,7 @@ def check_destination(config: Config, wanted: Path | None) -> None:
         raise InputError(f"{wanted} exists, and is never overwritten. Give --to a new name.")
     folder = wanted.parent if wanted else _home(config)
     try:
-        tempfile.TemporaryFile(dir=folder).close()
+        try_writing_in(folder)
     except OSError as error:
         raise InputError(
             f"cannot write a launch file in {folder}: {error.strerror}. "
