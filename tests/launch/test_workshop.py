@@ -75,6 +75,13 @@ def test_two_reversed_parts_get_the_one_value_that_mends_both(name, key):
     assert re.findall(rf"{key} = (\[.*?\])", advice) == ["[-1, -1]"] * 2
 
 
+@pytest.mark.parametrize("built", [12_704 / 2, 12_704 * 4])
+def test_check_finds_a_wrong_scale_of_the_encoders(built):
+    ((subject, remedy),) = failures("pusher-arduino", built={"counts_per_m": built}).items()
+    assert subject == "encoder scale"
+    assert float(re.search(r"about (\d+)", remedy)[1]) == pytest.approx(built, rel=0.15)
+
+
 def test_a_reversed_cart_motor_has_its_wires_swapped():
     failed = failures("cartpole-arduino", motor_sign=-1)
     assert failed == {"cart motor": "Swap the motor's two wires."}

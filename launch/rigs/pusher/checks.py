@@ -15,6 +15,7 @@ from trundle.launch.commands.workshop.findings import (
     motor,
     switch,
 )
+from trundle.launch.rigs.pusher.scale_check import counts_per_m, encoder_scale
 from trundle.launch.rigs.pusher.speed_checks import speeds
 from trundle.robot.pusher import Base, Body, Move, Odometry, PusherRobot
 from trundle.robot.pusher.robot import SWEEP_TIMEOUT_S
@@ -23,12 +24,22 @@ SIDES = ("left", "right")
 PULSE_S = 0.6
 COAST_S = 0.5
 LEAST_ROLL_M = 0.005
+ASKEW_RAD = math.radians(5)  # By which a person may miss facing a wall.
+
+
+def _place(exam: Examination) -> None:
+    """Stand a simulated robot as a person is asked to, in the bare room."""
+    scene, must_face_a_wall = exam.connection.scene, counts_per_m(exam) is not None
+    while scene:
+        x_m, y_m, heading_rad = scene.floor.pose
+        faces_a_wall = abs(math.remainder(heading_rad, math.tau / 4)) < ASKEW_RAD
+        if max(abs(x_m), abs(y_m)) <= 1 and (faces_a_wall or not must_face_a_wall):
+            return
+        scene.lay_out()
 
 
 def _sensors(exam: Examination) -> Iterator[Finding]:
-    scene = exam.connection.scene
-    while scene and max(abs(scene.floor.pose[:2])) > 1:  # As a person would: a metre from a wall.
-        scene.lay_out()
+    _place(exam)
     body: Body = exam.config.rig.body
     base: Base = exam.connection.device
     asked_s = base.odometry().time_s
@@ -86,6 +97,11 @@ def _bumper(exam: Examination, base: Base) -> Finding:
 
 def _preparation(exam: Examination) -> str:
     each_wheel = "Each wheel rolls a few centimetres, left then right: watch which way."
+    if exam.ask and counts_per_m(exam):
+        return (
+            f"Stand the robot on the floor, facing a bare wall about a metre away. {each_wheel} "
+            "Then it creeps towards the wall, to test its encoders' scale."
+        )
     if exam.config.rig.body.encoders or not exam.ask:
         return f"Leave half a metre clear around the robot. {each_wheel}"
     return (
@@ -108,12 +124,22 @@ def _motors(exam: Examination) -> Iterator[Finding]:
         if has_encoders:
             yield encoder(f"{side} encoder", seen[n], counted_m[n], LEAST_ROLL_M, reverse_encoders)
     if has_encoders:
-        return
-    if all(seen):
+        yield from _scale(exam, sound=all(seen) and min(counted_m) >= LEAST_ROLL_M)
+    elif all(seen):
         yield from speeds(exam)
     else:  # With a motor reversed, a spin is a blind drive across the room.
         remedy = "They are measured once you confirm, at a terminal, that both wheels roll forward."
         yield Finding("speeds", None, "not measured", remedy)
+
+
+def _scale(exam: Examination, sound: bool) -> Iterator[Finding]:
+    if (scale := counts_per_m(exam)) is None:
+        return
+    if sound:
+        yield encoder_scale(exam, scale)
+    else:  # With a sign wrong, the speed loop would run away.
+        remedy = "It is tested once you confirm, at a terminal, that both wheels roll forward."
+        yield Finding("encoder scale", None, "not tested", remedy)
 
 
 def _roll(exam: Examination, index: int) -> tuple[bool | None, float]:

@@ -10,16 +10,13 @@ import numpy as np
 
 from trundle.launch.commands.workshop.examination import Examination
 from trundle.launch.commands.workshop.findings import Finding
+from trundle.launch.rigs.pusher.ranging import TOLERANCE, WOBBLE_M, front_sonar, range_at_rest_m
 from trundle.robot.arrays import Floats
 from trundle.robot.errors import RobotFault
 from trundle.robot.pusher import Base, Body, Move, PusherRobot
-from trundle.robot.pusher.robot import SWEEP_TIMEOUT_S
 
-TOLERANCE = 0.1
 RUN_M = 0.6
 KEEP_OFF_M = 0.15
-WOBBLE_M = 0.03  # That a sonar's noise alone may put between two steps.
-SETTLE_S = 0.15
 SEARCH_DEG = 450
 NUDGE_DEG = 8
 NUDGES_ASIDE = 3
@@ -132,7 +129,7 @@ def _period(lags: range, mismatches_m: Floats) -> int:
 def _speed_ratio(exam: Examination, turn_ratio: float) -> float:
     """Face a wall and step towards it."""
     body: Body = exam.config.rig.body
-    sonar = min(range(len(body.sonars)), key=lambda n: abs(body.sonars[n].angle_deg))
+    sonar = front_sonar(body)
     room_m = KEEP_OFF_M + 2 * body.step_m  # For one more step, even at twice the speed.
     ranges_m = [_face_a_wall(exam, sonar, turn_ratio, room_m + 2 * body.step_m)]
     commanded_m = 0.0
@@ -163,10 +160,7 @@ def _face_a_wall(exam: Examination, sonar: int, turn_ratio: float, least_m: floa
     def nudge(sign: int) -> float:
         for _ in range(max(1, int(nudge_s / base.period_s))):
             robot.drive(0.0, sign * math.radians(body.turn_deg_per_s))
-        exam.idle(SETTLE_S)
-        at_rest_s = base.odometry().time_s
-        exam.idle(SWEEP_TIMEOUT_S, until=lambda: base.echoes().oldest_s >= at_rest_s)
-        return base.echoes().ranges_m[sonar]
+        return range_at_rest_m(exam, sonar)
 
     fan = 2 * NUDGES_ASIDE + 1
     ranges_m = deque([math.inf] * fan, maxlen=fan)
