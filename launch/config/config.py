@@ -269,6 +269,8 @@ def _timing(rig: Rig, policy: Policy | None) -> Timing:
 
 
 def _name(value: object) -> str:
+    if isinstance(value, Recipe):
+        raise InputError('a Recipe has no name to be saved under. Give it as "module:NAME".')
     name = name_of(value) if isinstance(value, type) else str(value)
     if "\\" in name:
         raise InputError(f"{name} has a backslash. Give a name or module:Class, and not a path.")

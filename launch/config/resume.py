@@ -9,7 +9,7 @@ from trundle.launch.config.backslashes import checked_path
 from trundle.launch.config.config import Config, configure
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.plugins import name_of
-from trundle.launch.config.trust import code_named_in
+from trundle.launch.config.trust import check_trusted, code_named_in
 from trundle.launch.storage import run_folder
 from trundle.launch.storage.checkpoint import LATEST, Checkpoint, load_checkpoint
 from trundle.launch.storage.policy import check_same_meaning
@@ -53,9 +53,10 @@ def _check_trusted(launch: Launch, saved: Path) -> None:
     trusted = [*code_named_in(written), *code_named_in(tables.nested(launch.settings))]
     for given in (launch.controller, *launch.settings.values()):
         trusted.append(name_of(given) if isinstance(given, type) else str(given))
-    if untrusted := [name for name in code_named_in(tables.read(saved)) if name not in trusted]:
-        raise InputError(
-            f"{saved.parent} needs {', '.join(untrusted)}, and a folder alone never imports code. "
-            "If you trust that code, name it as the run did, with --controller or --set, "
-            f"or give {saved} as the launch file."
-        )
+    table = tables.read(saved)
+    untrusted = [name for name in code_named_in(table) if name not in trusted]
+    remedy = f"give the run's own launch file and --set again, or give {saved} as the launch file"
+    match table:
+        case {"controller": {"name": name}} if untrusted == [name]:
+            remedy = f"add --controller {name}"
+    check_trusted(saved.parent, untrusted, remedy)

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from trundle.controllers.random import RANDOM
 from trundle.launch import Launch, load_policy, run, train
+from trundle.robot import InputError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -22,3 +24,8 @@ def test_it_learns_on_a_robots_driver_too(monkeypatch):
     monkeypatch.syspath_prepend(EXAMPLES)
     launch = Launch("stumpy-arduino", port="emulator", controller="own_learner:DOUBLE_Q")
     assert train(launch, steps=8, trials=0, out=None).learned.arrays["tables"].any()
+
+
+def test_a_recipe_is_given_by_its_name():
+    with pytest.raises(InputError, match="module:NAME"):
+        train(Launch("stumpy", controller=RANDOM))

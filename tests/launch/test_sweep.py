@@ -148,6 +148,7 @@ def test_a_run_that_fails_costs_its_own_row_and_its_text_stays_text(here, own):
         {"settings": {"task.name": "marker:Task"}},
         {"settings": {"rig": "marker:Rig"}},
         {"vary": {"controller.name": ["q", "marker:Own"]}},
+        {"settings": {"task": 0}, "vary": {"task.name": ["marker:Task"]}},
     ],
 )
 def test_a_resumed_folder_alone_imports_nothing(trundle, here, options):
@@ -161,7 +162,7 @@ def test_a_resumed_folder_alone_imports_nothing(trundle, here, options):
 def test_a_missing_dask_is_named_before_a_folder_is_made(trundle, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     done = trundle("sweep", "stumpy", "--scheduler", "tcp://127.0.0.1:1")
-    assert (done.returncode, "pip install '.[dask]'" in done.stderr) == (2, True)
+    assert (done.returncode, 'pip install ".[dask]"' in done.stderr) == (2, True)
     assert not Path("runs").exists()
 
 

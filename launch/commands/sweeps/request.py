@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from trundle.launch.commands.sweeps.grid import Grid
+from trundle.launch.commands.sweeps.grid import Grid, combinations
 from trundle.launch.config import tables
 from trundle.launch.config.arguments import as_launch, check_counts
 from trundle.launch.config.backslashes import checked_path
@@ -104,12 +104,14 @@ class Request:
         return path.stem
 
     def _code_named(self) -> set[str]:
+        """Layer the settings as each run will, so that none hides what another names."""
         _, written = tables.load(self.launch.file)
-        table = tables.merged(written, tables.nested(_plain({**self.grid, **self.launch.settings})))
-        return {
-            *code_named_in(table),
-            *code_named_in({"controller": _plain(self.launch.controller)}),
-        }
+        fixed = tables.nested(_plain(dict(self.launch.settings)))
+        named = set(code_named_in({"controller": _plain(self.launch.controller)}))
+        for varied in combinations(self.grid):
+            overrides = tables.merged(fixed, tables.nested(varied))
+            named.update(code_named_in(tables.merged(written, overrides)))
+        return named
 
 
 def requested(

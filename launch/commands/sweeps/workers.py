@@ -99,7 +99,7 @@ def _client(address: str) -> "Client":
         from distributed import Client
     except ModuleNotFoundError:
         raise InputError(
-            "--scheduler needs Dask. In Trundle's folder, run: pip install '.[dask]'"
+            '--scheduler needs Dask. In Trundle\'s folder, run: pip install ".[dask]"'
         ) from None
     try:
         return Client(address, timeout=CONNECT_S, set_as_default=False)
