@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 if not find_spec("gymnasium"):
     raise ModuleNotFoundError(
-        "Gymnasium is not installed. In Trundle's folder, run `pip install '.[gymnasium]'`.",
+        'Gymnasium is not installed. In Trundle\'s folder, run `pip install ".[gymnasium]"`.',
         name="gymnasium",
     )
 

@@ -47,7 +47,7 @@ class RigEnv(gymnasium.Env[Any, Any]):
         observation: str | None = None,
         render_mode: str | None = None,
     ) -> None:
-        wanted = Launch(launch, backend, port, None, settings or {}, realtime, gui)
+        wanted = Launch(launch, backend, port, settings=settings or {}, realtime=realtime, gui=gui)
         self.config = config = configure(wanted)
         if wanted.on_hardware and yes is not True:
             raise InputError(
@@ -118,8 +118,7 @@ class RigEnv(gymnasium.Env[Any, Any]):
             if self._window is None:
                 from trundle.launch.gym.window import Window  # matplotlib is slow to import.
 
-                paced = self.config.launch.realtime or self.config.launch.on_hardware
-                period_s = 0.0 if paced else self.config.rig.decision_s()
+                period_s = 0.0 if self.config.launch.in_real_time else self.config.rig.decision_s()
                 self._window = Window(self.config.path.stem, self._frame(), period_s)
             if self._window.is_open:
                 self._window.show(self._frame())
@@ -133,7 +132,7 @@ class RigEnv(gymnasium.Env[Any, Any]):
 
     def _checked_mode(self, mode: str | None) -> str | None:
         modes, launch = self.metadata["render_modes"], self.config.launch
-        if (launch.on_hardware or launch.realtime) and self.config.rig.decision_s() < DRAWING_S:
+        if launch.in_real_time and self.config.rig.decision_s() < DRAWING_S:
             if mode == "human":
                 raise InputError(
                     f"drawing a window would make this {self.config.rig.name} miss its deadlines. "

@@ -34,9 +34,11 @@ class Episode(NamedTuple):
         reward, failed = self.task.judge(before, reading)
         if not math.isfinite(reward):
             raise InputError("the task's reward is not a finite number. Mend its judge().")
-        self.display.show(reading, self.task.observe(reading))
+        after = self.task.observe(reading)
+        self.display.show(reading, after)
         self.steps[0] += 1
-        return float(reward), bool(failed), bool(self.steps[0] >= self.most_steps and not failed)
+        cut = self.steps[0] >= self.most_steps or getattr(after, "truncated", False)
+        return float(reward), bool(failed), bool(cut and not failed)
 
     def read(self) -> Any:
         return self.world.read()

@@ -23,11 +23,20 @@ def vector_env(num_envs: int, **arguments: Any) -> VectorEnv[Any, Any, Any]:
     if not (isinstance(num_envs, Integral) and 1 <= num_envs <= MOST_ENVS):
         raise InputError(f"num_envs is {num_envs}. Give a whole number from 1 to {MOST_ENVS:,}.")
     single = RigEnv(**arguments)
-    config, adapter = single.config, single.adapter
-    batchable = config.launch.backend == "fast" and not (single.render_mode or adapter.game)
-    if batchable and compiles(adapter.episode(Hookup(config, 0).world)):
+    if num_envs > 1 and single.config.launch.on_hardware:
+        raise InputError(f"there is one robot on {single.config.launch.port}. Give num_envs=1.")
+    if _batchable(single):
         return BatchEnv(single, num_envs)
     return SyncVectorEnv([partial(RigEnv, **arguments)] * num_envs)
+
+
+def _batchable(single: RigEnv) -> bool:
+    config, adapter = single.config, single.adapter
+    if config.launch.backend != "fast" or single.render_mode or adapter.game:
+        return False
+    if config.rig.runs_down(on_hardware=False):  # Every copy would keep the one first layout.
+        return False
+    return compiles(adapter.episode(Hookup(config, 0).world))
 
 
 class BatchEnv(VectorEnv[Any, Any, Any]):

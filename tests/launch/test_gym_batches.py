@@ -73,13 +73,23 @@ def test_bad_actions_are_refused_before_any_episode_moves(actions, uncompiled):
     np.testing.assert_equal(tried.step([1, 0]), spared.step([1, 0]))
 
 
-@pytest.mark.parametrize("name", ["menace", "pusher-mock"])
+@pytest.mark.parametrize("name", ["menace", "backgammon", "pusher-mock"])
 def test_games_and_robots_are_stepped_one_by_one(name, uncompiled):
     envs = gymnasium.make_vec(f"trundle/{name}-v0", 2)
     assert isinstance(envs, SyncVectorEnv)
     envs.reset(seed=0)
     assert envs.step([0, 1])[0] in envs.observation_space
     envs.close()
+
+
+def test_rooms_that_are_never_laid_out_again_still_differ(uncompiled):
+    rooms = gymnasium.make_vec("trundle/pusher-v0", 4, settings={"world.resets": "never"})
+    assert len(np.unique(rooms.reset(seed=0)[0], axis=0)) == 4
+
+
+def test_one_real_robot_is_not_many():
+    with pytest.raises(InputError, match="num_envs=1"):
+        gymnasium.make_vec("trundle/pusher-kit-serial-v0", 2, port="a real port", yes=True)
 
 
 @pytest.mark.parametrize("count", [0, 1.5, 10**7])

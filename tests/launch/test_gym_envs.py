@@ -211,6 +211,17 @@ class Pouring(Counting):
     def checked(self, action): return action
     def spaces(self, task): return Spaces(Counter(), [(0, 3)], controls=[(0, 2)])
 
+class Hurried(NamedTuple):
+    reading: Reading
+    state: int
+    truncated: bool
+
+class Clock(Counter):
+    def observe(self, reading): return Hurried(*super().observe(reading), reading.total >= 2)
+
+class Timed(Counting):
+    task = Recipe(Settings, lambda body, **_: (Clock(), Problem(3, 6, (), body)))
+
 class Unfinished(Rig):
     pass
 
@@ -229,6 +240,12 @@ def own(uncompiled):
         return "lab/mine.toml"
 
     return launch
+
+
+def test_a_tasks_own_time_limit_truncates_an_episode(own):
+    env = RigEnv(own("Timed"))
+    env.reset(seed=0)
+    assert [env.step(0)[2:4] for _ in range(2)] == [(False, False), (False, True)]
 
 
 def test_a_users_own_rig_trains_and_resumes(own, runs_of):

@@ -196,4 +196,4 @@ def test_without_gymnasium_the_command_to_install_it_is_named(trundle, monkeypat
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "gymnasium", None)
     done = trundle("train", LAKE)
-    assert (done.returncode, "pip install '.[gymnasium]'" in done.stderr) == (2, True)
+    assert (done.returncode, 'pip install ".[gymnasium]"' in done.stderr) == (2, True)

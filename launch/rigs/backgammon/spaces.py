@@ -28,7 +28,8 @@ def backgammon_spaces() -> Spaces:
     game = Game(
         moves=MOST_PLAYS,
         legal=lambda reading: range(len(reading.afterstates)),
-        info=lambda reading: {"afterstates": reading.afterstates.copy()},
+        # A list, because a vector environment would stack arrays, and these differ in length.
+        info=lambda reading: {"afterstates": list(reading.afterstates.copy())},
         forfeit=-3.0,
     )
     return Spaces(BoardAndDice(), [(0, CHECKERS)] * 2 * PLACES + [(0, 6)] * 2, game=game)
