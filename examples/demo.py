@@ -87,7 +87,7 @@ def draw_paths(axes: Axes, name: str, result: Result) -> None:
 
     room, size_m = Room(), Room().box_size_m
     for box, path in enumerate(boxes.swapaxes(0, 1)):
-        hide = "_" * (box > 0)  # One entry in the legend for all boxes.
+        hide = "_" if box else ""  # A legend leaves out labels that begin so.
         for (x, y, angle), label, style in (
             (path[0], "box at the start", {"fill": False, "linestyle": ":"}),
             (path[-1], "box at the end", {"color": "tan"}),

@@ -1,6 +1,6 @@
 """Trains Stable-Baselines3's PPO on our cart-pole in `fast`, then scores it in PyBullet too.
 
-pip install '.[gymnasium,bullet]' stable-baselines3
+pip install ".[gymnasium,bullet]" stable-baselines3
 python examples/outside_agent.py
 """
 

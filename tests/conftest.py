@@ -12,10 +12,7 @@ from hypothesis import settings
 
 from trundle.launch.cli import main
 from trundle.launch.commands.garbage import collect_seldom
-from trundle.launch.reports.automatic import report_on
 from trundle.sim.bullet import client
-
-REPORT_ON = "trundle.launch.commands.reporting.report_on"
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
@@ -33,7 +30,6 @@ def _without_reports():
     """A report takes a second, so only a test that uses `with_reports` gets any."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TRUNDLE_NO_REPORT", "1")
-        patch.setattr(REPORT_ON, lambda *args: None)
         yield
 
 
@@ -49,7 +45,6 @@ def _skipping_what_needs_pybullet():
 @pytest.fixture
 def with_reports(monkeypatch):
     monkeypatch.delenv("TRUNDLE_NO_REPORT")
-    monkeypatch.setattr(REPORT_ON, report_on)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from trundle.launch.cli import options
 from trundle.launch.commands.garbage import collecting_seldom
 from trundle.launch.config.launch import Launch
 from trundle.launch.config.tables import assignments
-from trundle.launch.reports.automatic import report_on
+from trundle.launch.reports.automatic import report_on, wanted
 from trundle.robot.errors import InputError
 
 
@@ -39,9 +39,7 @@ class _Runs(ABC):
         int | None,
         Option(metavar="N", help="The port of --view, or 0 for any free one.  [default: 8080]"),
     ] = None
-    no_report: Annotated[
-        bool, Option("--no-report", envvar="TRUNDLE_NO_REPORT", help="Write no report.html.")
-    ] = False
+    no_report: Annotated[bool, Option("--no-report", help="Write no report.html.")] = False
     yes: options.Yes = False
     as_json: options.Json = False
 
@@ -50,14 +48,14 @@ class _Runs(ABC):
         """Call the API for one seed."""
 
     def run_all(self) -> None:
-        launch = self._launch()
+        launch, reported = self._launch(), wanted() and not self.no_report
         with ExitStack() as cleanup:
             if self.seeds == 1 and not launch.in_real_time:
                 cleanup.enter_context(collecting_seldom())
             from trundle.launch.cli.terminal import Terminal
 
             view = self._view(cleanup)  # One page lasts across the seeds.
-            terminal = Terminal(self.yes, self.as_json, reported=not self.no_report)
+            terminal = Terminal(self.yes, self.as_json, reported)
             cleanup.enter_context(redirect_stdout(sys.stderr))  # For a user's print().
             try:
                 for seed in self._seeds():
@@ -68,12 +66,12 @@ class _Runs(ABC):
                         seed=seed,
                         out=self.out,
                         operator=terminal,
-                        report=self.seeds == 1 and not self.no_report,
+                        report=reported and self.seeds == 1,
                         view=view,
                     )
             finally:
                 terminal.conclude()
-                if self.seeds > 1 and not self.no_report:  # Each shows the spread over them all.
+                if reported and self.seeds > 1:  # Each shows the spread over them all.
                     report_on(launch, terminal.run_dirs, terminal.say)
 
     def _launch(self) -> Launch:

@@ -1,13 +1,14 @@
 """What a rig may offer to draw. One that offers nothing still gets its curves and its table."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from trundle.controllers.contract import Agent, Numbered
 from trundle.controllers.learning.credit import Monolithic, TaskState
 from trundle.launch.pictures.knowledge import lessons, never_learned, values_in
+from trundle.launch.pictures.outcome import Outcome
 from trundle.launch.pictures.sketch import Sketch
 
 if TYPE_CHECKING:
@@ -17,6 +18,9 @@ MOST_COLUMNS, MOST_LABELS = 500, 24
 
 
 class Pictures:
+    # What the learning curve follows, where the score says nothing in training, as in self-play.
+    progress: ClassVar[Outcome | None] = None
+
     def __init__(self, rig: Any) -> None:
         self.rig = rig
 

@@ -21,6 +21,7 @@ from trundle.launch.storage.files import write_atomically
 from trundle.robot.errors import InputError
 
 COMPARISON = "comparison.html"
+MOST_DETAILED = 5  # Seeds of one command. A replay takes far longer than most seeds' training.
 NOT_RUNS = {"sweep.json": "a sweep", "calibration.json": "a calibration"}
 SIGNATURE = b'<meta name="generator" content="Trundle">'
 
@@ -61,11 +62,11 @@ def write_each(launch: Launch, folders: Sequence[Path], say: Callable[[str], Non
     config = configure(fast, saved=folders[0] / run_folder.LAUNCH)
     saved = [read_run(folder, config.rig, say) for folder in folders]
     pages = Pages(saved, lambda folder: Setting(config.rig, config, []), say)
-    for run in saved:
+    for place, run in enumerate(saved):
         save_baselines(run.folder, pages.baselines)
         if run.trained and pages.curve:
             write_atomically(run.folder / run_folder.CURVE, pages.curve)
-        write_atomically(run.folder / REPORT, pages.page(run))
+        write_atomically(run.folder / REPORT, pages.page(run, detailed=place < MOST_DETAILED))
 
 
 def _folder(run: Result | str | Path) -> Path:

@@ -44,7 +44,7 @@ class Pages:
         self._group_of = {run.folder: group for group in groups for run in group.runs}
         setting = self._setting(runs[0])
         self._score = setting.rig.outcomes[0]
-        progress = setting.rig.progress if runs[0].trained else None
+        progress = setting.rig.pictures.progress if runs[0].trained else None
         self._followed = progress or self._score
         self._notes: list[str] = []
         self.baselines = self._tried("baselines", lambda: self._baselines(trials)) or []
@@ -52,13 +52,13 @@ class Pages:
         self.curve = self._tried("curve", lambda: chart(draw))
         self._shared_notes = self._notes
 
-    def page(self, run: SavedRun) -> bytes:
-        """Return the page that shows this run in detail, among the others."""
+    def page(self, run: SavedRun, detailed: bool = True) -> bytes:
+        """Return this run's page, among the others. Its details take most of the time."""
         self._notes = list(self._shared_notes)
         setting, log_path = self._setting(run), run.folder / run_folder.STEPS
         log = self._tried("step log", lambda: ends_of(log_path)) if log_path.exists() else None
         reels = learned = unvisited = None
-        if sections := self._sections(run):
+        if detailed and (sections := self._sections(run)):
             alone = len(self._groups) == 1
             reels = self._tried("replay", lambda: sections.reels(log) if alone else self._rivals())
             learned = self._tried("picture of what was learned", sections.learned)
@@ -81,6 +81,7 @@ class Pages:
             periods_s=log.periods_s() if log else {},
             events=log.events() if log else [],
             health=run.summary.health or (log.health() if log else {}),
+            detailed=detailed,
             withheld=setting.withheld,
             notes=self._notes,
             launch=tomli_w.dumps(run.table, multiline_strings=True),

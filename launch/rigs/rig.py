@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, ClassVar, Generic, NamedTuple, Self
+from typing import Any, ClassVar, Generic, Self
 
 import numpy as np
 from typing_extensions import TypeVar  # Before Python 3.13, typing's takes no default.
 
 from trundle.controllers.contract import Agent, Controller, Problem, Recipe, Task
 from trundle.drivers.guardian.port import GuardedPort
+from trundle.launch.pictures.outcome import Outcome as Outcome  # Every rig needs it.
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.rigs.examiner import Examiner, Unexamined
 from trundle.launch.rigs.spaces import Spaces
@@ -25,17 +26,6 @@ WorldT = TypeVar("WorldT", bound=Settings, default=Any)
 FlawsT = TypeVar("FlawsT", bound=Flaws, default=Any)
 DeviceT = TypeVar("DeviceT", bound=Device, default=Any)
 Scene = Any  # The fast model or a simulated device. Only its own rig looks inside one.
-
-
-class Outcome(NamedTuple):
-    """A figure to report: `scale` times one column of the trials, divided by another."""
-
-    name: str
-    unit: str
-    column: str
-    per: str  # "steps" or "trials".
-    scale: float = 1.0
-    lower_is_better: bool = False
 
 
 class Rig(ABC, Generic[BodyT, WorldT]):
@@ -55,8 +45,6 @@ class Rig(ABC, Generic[BodyT, WorldT]):
     actions: tuple[str, ...]  # Their names, or those of a continuous action's components.
     measures: ClassVar[tuple[str, ...]]  # Names what `World.measures` returns, then any marks.
     outcomes: ClassVar[tuple[Outcome, ...]]  # The score comes first.
-    # What the learning curve follows, where the score says nothing in training, as in self-play.
-    progress: ClassVar[Outcome | None] = None
     # What only one command needs is named as module:NAME, and imported when that command runs.
     checks: ClassVar[str] = ""  # The `Checks` of `check` and `teleop`.
     calibration: ClassVar[str] = ""  # The `Procedure` of `calibrate`.

@@ -17,7 +17,9 @@ class PageProcess:
     def __init__(self, port: int) -> None:
         """Start serving, or raise `InputError`."""
         if not find_spec("viser"):
-            raise InputError("--view needs viser. In Trundle's folder, run: pip install '.[viser]'")
+            raise InputError(
+                '--view needs viser. In Trundle\'s folder, run: pip install ".[viser]"'
+            )
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "trundle.launch.view.server", str(port)],
             stdin=subprocess.PIPE,
@@ -68,5 +70,5 @@ class PageProcess:
                     raise refusal
         raise InputError(
             "the live view did not start. Drop --view or, in Trundle's folder, "
-            "run: pip install --force-reinstall '.[viser]'"
+            'run: pip install --force-reinstall ".[viser]"'
         )

@@ -20,7 +20,8 @@ def title_of(stage: Stage) -> str:
 def curve_of(stage: Stage) -> Curve:
     """Return the mean outcome in bins of finished trials, but for the guard's checks."""
     rig, history = stage.job.config.rig, columns(stage.tally, stage.job.columns())
-    outcome = rig.progress if stage.job.learning and rig.progress else rig.outcomes[0]
+    progress = rig.pictures.progress if stage.job.learning else None
+    outcome = progress or rig.outcomes[0]
     if outcome.per == "trials" and stage.tally.cut_short():  # It would look like a failure.
         history = {name: column[:-1] for name, column in history.items()}
     own = learners_own(history)

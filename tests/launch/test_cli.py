@@ -83,6 +83,12 @@ def test_no_report_is_written_or_named_if_none_is_wanted(trundle, seeds):
 
 
 @pytest.mark.usefixtures("uncompiled")
+def test_the_environment_turns_a_programs_reports_off_too(monkeypatch):
+    monkeypatch.setenv("TRUNDLE_NO_REPORT", "1")
+    assert not list(train("stumpy", steps=3, trials=0).run_dir.glob("*.html"))
+
+
+@pytest.mark.usefixtures("uncompiled")
 def test_a_resumed_run_imports_only_the_code_that_the_user_names(trundle, runs_of):
     Path("stranger.py").write_text(OWN_PARTS)
     named, briefly = ("--controller", "stranger:COUNTER"), ("--steps", 2, "--trials", 0)
@@ -90,9 +96,22 @@ def test_a_resumed_run_imports_only_the_code_that_the_user_names(trundle, runs_o
     del sys.modules["stranger"]
     refusal = trundle("train", "cartpole", "--resume", folder, *briefly)
     assert (refusal.returncode, "needs stranger:COUNTER" in refusal.stderr) == (2, True)
+    assert "add --controller stranger:COUNTER" in refusal.stderr
     assert "stranger" not in sys.modules
     for trusting in (["cartpole", *named], [f"{folder}/launch.toml"]):
         assert runs_of("train", *trusting, "--resume", folder, *briefly)[0]["steps"] == 4
+
+
+@pytest.mark.usefixtures("uncompiled")
+def test_a_path_among_a_runs_settings_is_not_taken_for_code(runs_of):
+    Path("noter.py").write_text(
+        "class Noter:\n"
+        "    def __init__(self, problem, rng, file: str = 'C:/notes.txt'): self.state = {}\n"
+        "    act = learn = end_trial = lambda *args: 0\n"
+    )
+    command = "train", "stumpy", "--controller", "noter:Noter", "--steps", 2, "--trials", 0
+    folder = runs_of(*command)[0]["run_dir"]
+    assert runs_of(*command, "--resume", folder)[0]["steps"] == 4
 
 
 def test_no_trials_means_no_score(runs_of):

@@ -11,7 +11,7 @@ import pytest
 
 from trundle.drivers.mock.stumpy import MockStumpy
 from trundle.launch import Launch, report, run, train
-from trundle.launch.reports import baselines, charts, reels
+from trundle.launch.reports import api, baselines, charts, reels
 from trundle.launch.reports.curves import curves
 from trundle.launch.reports.saved import read_run
 from trundle.launch.rigs.stumpy.rig import StumpyRig
@@ -58,6 +58,14 @@ def sections(page):
 
 def reels_of(page):
     return json.loads(re.search(r'id="reels".*?>(.*?)</script>', page)[1])["reels"]
+
+
+def test_later_seeds_get_the_curve_and_their_details_on_request(runs_of, monkeypatch):
+    monkeypatch.setattr(api, "MOST_DETAILED", 0)
+    (each,) = runs_of("train", "stumpy", "--controller", "q", "--steps", 20, "--trials", 0)
+    page = text_of(Path(each["run_dir"], "report.html"))
+    assert (sections(page), "on its folder" in page) == ({"curve", "settings"}, True)
+    assert sections(text_of(report(each["run_dir"]))) >= {"replay", "learned"}
 
 
 def test_each_seeds_report_has_them_all_and_the_measured_baselines(runs_of):

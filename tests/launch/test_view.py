@@ -307,7 +307,7 @@ def test_a_missing_extra_names_the_command(trundle, monkeypatch):
     monkeypatch.setitem(sys.modules, "viser", None)
     done = trundle("run", "stumpy", "--view")
     assert done.returncode == 2
-    assert "pip install '.[viser]'" in done.stderr
+    assert 'pip install ".[viser]"' in done.stderr
 
 
 @pytest.mark.parametrize("port", [-1, 65_536, 80.5, "8080"])

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from trundle.controllers.backgammon.td import TDGammon
 from trundle.controllers.contract import Agent
+from trundle.launch.pictures.outcome import Outcome
 from trundle.launch.pictures.palette import BLUE, DARK_WOOD, GREY, INK, RED, WOOD
 from trundle.launch.pictures.pictures import Pictures
 from trundle.launch.pictures.sketch import Label, Point, Shape, Sketch, disc, rectangle
@@ -27,6 +28,9 @@ FACES, MARKS = (IVORY, INK), (INK, IVORY)  # By colour.
 
 
 class BackgammonPictures(Pictures):
+    # Against itself it wins half of its games, however well it plays. Their length shows its style.
+    progress = Outcome("turns", "turns a game, in self-play", "steps", "trials")
+
     def sketch(self, reading: Reading, truth: dict[str, Any] | None) -> Sketch:
         """Show the board from White's side, and the dice in the colour of who is to play."""
         shapes, labels = _empty_board()

@@ -38,8 +38,6 @@ class BackgammonRig(Rig[Settings, Opposition]):
         Outcome("score", "of games not lost", "not_lost", "trials"),
         Outcome("points", "points a game", "points", "trials"),
     )
-    # Against itself it wins half of its games, however well it plays. Their length shows its style.
-    progress = Outcome("turns", "turns a game, in self-play", "steps", "trials")
 
     def decision_s(self) -> float:
         return 1.0
