@@ -214,7 +214,7 @@ def test_a_policy_holds_the_settings_of_a_users_task():
 
 
 def test_a_learner_that_diverges_is_not_saved():
-    wild = {"controller": {"alpha": 1, "gamma": 0.999, "rate": "constant"}}
+    wild = {"controller": {"alpha": 1, "gamma": 0.999, "rate": "constant", "replays": 16}}
     with pytest.raises(InputError, match="diverged"):
         train(Launch("pusher", settings=wild), steps=40_000)
     assert not list(Path().glob("runs/*/*.safetensors"))
