@@ -59,11 +59,11 @@ HELPING = [
     Case("cart-pole boxes, 40 ms", "cartpole", "boxes", None, LATER, (30_000,), 20),
     Case("cart-pole q, 40 ms", "cartpole", "q", None, LATER, (100_000,), 20),
     Case("cart-pole boxes, 20 ms", "cartpole", "boxes", None, LATE, (300_000,), 20),
-    Case("stumpy, taller", "stumpy", "certainty-equivalent", None, TALL, (1000, 2000), 20),
+    Case("stumpy, taller", "stumpy", "certainty-equivalent", None, TALL, (900, 2000), 20),
     Case("pusher, barely trained", *PUSHER, 100, {}, (None, 2000, 5000, 10_000)),
     Case("pusher, barely trained, put back when asked", *PUSHER, 100, ASKED, (10_000,)),
     Case("pusher, barely trained, never put back", *PUSHER, 100, NEVER, (10_000,)),
-    Case("Pioneer, barely trained, put back when asked", *PIONEER, 100, ASKED, (1000,)),
+    Case("Pioneer, barely trained, put back when asked", *PIONEER, 100, ASKED, (1000, 5000)),
 ]
 
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.stats import ttest_ind
 
 from trundle.launch import Launch, Operator, load_policy, read_log, replay, train
+from trundle.launch.rigs.stumpy.rig import StumpyRig
 from trundle.launch.running.guard.check import Check, Earlier
 from trundle.launch.running.guard.gain import gain_of
 from trundle.launch.running.guard.ledger import Ledger
@@ -18,6 +19,13 @@ from trundle.robot.pusher import Move as Push
 from trundle.robot.stumpy import Move
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
+
+
+@pytest.fixture(autouse=True)
+def _first_check_at_400(monkeypatch):
+    monkeypatch.setattr("trundle.launch.running.guard.terms.FIRST_STRETCH", 400)
+    monkeypatch.setitem(StumpyRig.training, "steps", 400)
+
 
 GAIT = {(1, 1): Move.RETRACT, (1, 0): Move.RAISE, (2, 0): Move.EXTEND, (2, 1): Move.LOWER}
 
@@ -97,6 +105,11 @@ def test_what_is_saved_is_the_policy_that_was_verified_and_not_the_latest():
     assert latest_skill(result) > saved_skill(result)
     unchecked = resumed("stumpy", Crawler, result, steps=1, guard=False)
     assert saved_skill(unchecked) == pytest.approx(latest_skill(result) + 0.001)
+
+
+def test_a_rig_that_learns_in_few_steps_is_checked_after_as_few(monkeypatch):
+    monkeypatch.setitem(StumpyRig.training, "steps", 100)
+    assert guarded("stumpy", Crawler, -0.01, steps=700).guard.rollbacks == 1
 
 
 def test_without_steps_the_learner_gets_the_files_count_and_then_a_closing_check():
@@ -183,7 +196,7 @@ class Person(Operator):
         return True
 
 
-def in_a_room(cues, drift, operator, steps=350):
+def in_a_room(cues, drift, operator, steps=550):
     settings = {"world.resets": "never", "train.trial_steps": 20, "mock.cues": cues}
     return guarded("pusher", Pusher, drift, "mock", settings, operator=operator, steps=steps)
 
@@ -193,7 +206,7 @@ PUSHES, NOTHING = {"bump": True}, {}
 
 def test_a_worse_learner_is_not_taken_for_boxes_at_the_walls():
     person = Person(present=True)
-    result = in_a_room([PUSHES], -0.01, person, steps=550)
+    result = in_a_room([PUSHES], -0.01, person, steps=750)
     assert result.history["best"].any()  # The room was tried.
     assert (result.guard.rollbacks, result.guard.requests_for_boxes, person.pauses) == (1, 0, 0)
     assert any(
@@ -205,11 +218,11 @@ def test_a_worse_learner_is_not_taken_for_boxes_at_the_walls():
 @pytest.mark.parametrize("present", [True, False])
 def test_boxes_at_the_walls_are_not_taken_for_a_worse_learner(present):
     person = Person(present)
-    result = in_a_room([PUSHES] * 231 + [NOTHING] * 1000, 0, person)  # They end within a check.
-    assert (result.steps, result.guard.rollbacks, result.guard.requests_for_boxes) == (350, 0, 1)
+    result = in_a_room([PUSHES] * 441 + [NOTHING] * 1000, 0, person)  # They end within a check.
+    assert (result.steps, result.guard.rollbacks, result.guard.requests_for_boxes) == (550, 0, 1)
     assert sum("put them back" in message for message in person.heard) == 1
     assert person.pauses == present
-    assert replay(result.run_dir, controller=Pusher).steps == {result.run_dir / "steps.mcap": 350}
+    assert replay(result.run_dir, controller=Pusher).steps == {result.run_dir / "steps.mcap": 550}
 
 
 @pytest.mark.parametrize(("resets", "layouts"), [("never", 1), ("when-asked", 2)])
@@ -278,8 +291,8 @@ def test_a_deployed_policy_that_has_an_unlucky_check_is_not_replaced():
 
 def test_noise_alone_seldom_promotes_a_worse_policy_in_a_whole_run():
     rng, promoted = np.random.default_rng(0), 0
-    for _ in range(100):
-        ledger = Ledger(due_at=400)
+    for _ in range(400):
+        ledger = Ledger(due_at=800)
         for _ in range(50):
             mean = 22 if ledger.driver == "deployed" else 0.85 * 22
             if verdict := ledger.add_trial(rng.gamma(2, mean / 2), 100, failed=False):
@@ -288,7 +301,7 @@ def test_noise_alone_seldom_promotes_a_worse_policy_in_a_whole_run():
                 ledger.begin_check()
             ledger.choose_driver()
         promoted += any(finding.verdict == "better" for finding in ledger.findings)
-    assert promoted <= 5
+    assert promoted <= 400 / 20
 
 
 def test_long_trials_get_the_pairs_that_a_gain_needs():

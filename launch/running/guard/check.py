@@ -9,7 +9,9 @@ from pydantic import BaseModel
 from trundle.launch.running.guard.account import Verdict
 from trundle.launch.running.guard.gain import Gain, gain_of
 
-SURE_OF_BETTER = 0.985  # At each look, so that all the looks of a short run leave over 0.95.
+# At each look, so that all the looks of a short run leave 0.95. A candidate's own few trials are
+# further from a normal distribution than many are, so alone they must be surer.
+SURE_OF_BETTER, SURE_ALONE = 0.98, 0.985
 SURE_OF_WORSE = 0.95  # Lower, since a needless rollback costs only time.
 # Of the deployed policy's merit: the most that a saved learner may lose, and the least gain.
 MARGIN, LEAST_GAIN = 0.1, 0.01
@@ -90,11 +92,15 @@ class Check(BaseModel):
         pairs = self.pairs()
         candidate, deployed = self.candidate[:pairs], self.earlier.deployed + self.deployed[:pairs]
         alone = gain_of(candidate, deployed, self.least_spread)
+        if _is_safe(alone, SURE_ALONE):
+            return alone
+        if not self.earlier.learner:
+            return None
         pooled = gain_of(self.earlier.learner + candidate, deployed, self.least_spread)
         # They may narrow the error but never raise the mean, for a hasty learner does better while
         # it learns than any frozen copy of it does.
         supported = pooled._replace(mean=min(pooled.mean, alone.mean))
-        return next(filter(self._is_safe, (alone, supported)), None)
+        return supported if _is_safe(supported, SURE_OF_BETTER) else None
 
     def verdict(self) -> Verdict | None:
         """Return None while more trials are wanted."""
@@ -121,9 +127,10 @@ class Check(BaseModel):
     def _gain_needed(self, gain: Gain) -> float:
         return max(self.bar, LEAST_GAIN * abs(gain.deployed_mean))
 
-    def _is_safe(self, gain: Gain) -> bool:
-        enough = gain.trials >= LEAST_NOISY_PAIRS or _is_plain(gain)  # A few may agree by chance.
-        return enough and gain.at_least(SURE_OF_BETTER) > -MARGIN * abs(gain.deployed_mean)
+
+def _is_safe(gain: Gain, confidence: float) -> bool:
+    enough = gain.trials >= LEAST_NOISY_PAIRS or _is_plain(gain)  # A few may agree by chance.
+    return enough and gain.at_least(confidence) > -MARGIN * abs(gain.deployed_mean)
 
 
 def _is_plain(gain: Gain) -> bool:

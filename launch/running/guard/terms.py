@@ -11,8 +11,7 @@ from trundle.launch.storage.checkpoint import Checkpoint
 from trundle.launch.storage.policy import Policy
 from trundle.robot import InputError
 
-# Decisions of learning before the first check. A room that runs down must be checked in sooner.
-FIRST_STRETCH, FIRST_STRETCH_IN_A_ROOM = 400, 200
+FIRST_STRETCH = 800  # Decisions of learning before the first check, if the rig needs so many.
 FROZEN = ("deployed", "candidate", "best")  # Columns of a guarded run's trials: 1 for who drove.
 
 
@@ -20,7 +19,7 @@ class Terms(NamedTuple):
     checks_on_top: bool  # Of the launch file's counts, with a closing check. Never of --steps.
     unreset_room: bool
     place: str  # A digest of the robot and its world. What was verified in one is not in another.
-    first_stretch: int = 800  # These defaults are for the logs that were written without them.
+    first_stretch: int = FIRST_STRETCH  # The first logs were written without these two.
     trial_steps: int | None = None
 
     def holds_evidence_of(self, saved: Mapping[str, Any]) -> bool:
@@ -59,6 +58,6 @@ def terms_for(
         checks_on_top=not exact_steps and (not earlier or earlier["checks_on_top"]),
         unreset_room=unreset_room,
         place=hashlib.sha256(json.dumps(place).encode()).hexdigest(),
-        first_stretch=FIRST_STRETCH_IN_A_ROOM if unreset_room else FIRST_STRETCH,
+        first_stretch=min(FIRST_STRETCH, rig.training.get("steps") or FIRST_STRETCH),
         trial_steps=config.train.trial_steps,
     )
