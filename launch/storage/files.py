@@ -31,7 +31,10 @@ def write_atomically(path: Path, data: bytes, keep_old_as: Path | None = None) -
         draft.replace(path)
     except OSError as error:
         draft.unlink(missing_ok=True)
-        raise InputError(f"cannot write {path}: {error.strerror}. Check the disk.") from None
+        raise InputError(  # Windows cannot replace a file that a spreadsheet has open.
+            f"cannot write {path}: {error.strerror}. "
+            "Check the disk, and close any program that has the file open."
+        ) from None
 
 
 def pack(kind: str, arrays: Arrays, about: Mapping[str, Any]) -> bytes:

@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import tempfile
 import time
 from collections.abc import Mapping
 from itertools import count
@@ -17,6 +16,7 @@ from trundle.launch.storage.files import write_atomically
 from trundle.launch.storage.version import check_version, stamp
 from trundle.robot.arrays import Floats
 from trundle.robot.errors import InputError
+from trundle.robot.folders import try_writing_in
 
 LAUNCH, POLICY, TRIALS, CURVE = "launch.toml", "policy.safetensors", "trials.csv", "curve.png"
 STEPS, SCORING_STEPS = "steps.mcap", "scoring.mcap"
@@ -28,7 +28,7 @@ START_POLICY, START_CHECKPOINT = "start-policy.safetensors", "start-checkpoint.s
 def check_writable(out: Path) -> None:
     try:
         out.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()
+        try_writing_in(out)
     except OSError as error:
         raise InputError(
             f"cannot write in {out}: {error.strerror}. Give --out a folder that you can write in."
