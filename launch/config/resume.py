@@ -55,7 +55,7 @@ def _check_trusted(launch: Launch, saved: Path) -> None:
         trusted.append(name_of(given) if isinstance(given, type) else str(given))
     table = tables.read(saved)
     untrusted = [name for name in code_named_in(table) if name not in trusted]
-    remedy = f"give the run's own launch file and --set again, or give {saved} as the launch file"
+    remedy = f"give the launch file and --set that began the run, or {saved} as the launch file"
     match table:
         case {"controller": {"name": name}} if untrusted == [name]:
             remedy = f"add --controller {name}"

@@ -64,7 +64,7 @@ def refused(trundle):
         ("pusher-pioneer --port emulator --set serial.emulator.bumpers=false", "robot.bump=sonar"),
     ],
 )
-def test_bad_options(refused, arguments, saying):
+def test_bad_options(refused, uncompiled, arguments, saying):
     refused("train", *arguments.split(), saying=saying)
 
 

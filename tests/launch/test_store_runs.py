@@ -1,4 +1,4 @@
-"""The stores that generalise, in whole runs. benchmarks/stores.py compiles and scores them all."""
+"""The stores that generalise, in whole runs. The benchmarks compile and score them all."""
 
 import numpy as np
 import pytest
