@@ -80,7 +80,7 @@ def test_the_schema_refuses_what_trundle_refuses(validator, mistake):
 
 
 def test_the_reference_is_current_and_explains_every_setting():
-    page = Path(__file__).parents[2] / "docs/settings.md"
+    page = Path(__file__).parents[3] / "docs/settings.md"
     assert page.read_text("utf-8").strip() == schema(markdown=True).strip(), "See its first line."
     unexplained = {
         f"{section.kind.__name__}.{setting.key}"

@@ -12,7 +12,7 @@ from trundle.launch.running.compiling import NOTICE
 from trundle.robot.pusher import Move
 from trundle.sim import bullet
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 KEYS = {"seed", "steps", "trials", "score", "solved_at_trial", "policy", "run_dir"}
 
 

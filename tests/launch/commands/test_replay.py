@@ -39,7 +39,7 @@ pytestmark = pytest.mark.usefixtures("uncompiled")
 CUES = [{"gates": "...NN...", "bump": True}] * 3 + [{"gates": "F..F...N"}, {"stuck": True}, {}]
 PUSHER = Launch("pusher", "mock", None, "q", {"mock.cues": CUES, "train.trial_steps": 15})
 MESSAGES = Messages(configure(PUSHER).rig)
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 
 
 def trained(launch=PUSHER, **options):

@@ -38,7 +38,7 @@ from trundle.sim import bullet
 from trundle.sim.pusher.floor import places, plan
 from trundle.sim.pusher.room import Obstacle, Room
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 class Output(io.TextIOWrapper):

@@ -26,7 +26,7 @@ from trundle.launch.wiring.agent import build_agent
 
 pytestmark = pytest.mark.usefixtures("uncompiled")
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 LAYOUTS = json.loads((STORED / "format-1-layouts.json").read_text())
 RUNS = {
     "format-1": {},

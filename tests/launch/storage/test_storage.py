@@ -21,7 +21,7 @@ from trundle.launch.storage.policy import Policy
 from trundle.robot import InputError
 
 MOCK = Launch("pusher", "mock", settings={"mock.cues": [{"gates": "...NN...", "bump": True}]})
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 
 
 def test_a_run_folder_holds_what_other_tools_can_read(with_reports):
