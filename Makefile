@@ -37,7 +37,8 @@ installs: $(SETUP)
 bench: $(if $(QUICK),.venv/.with-gymnasium,$(SETUP) $(PEERS)/.installed)
 	$(BIN)/python -m benchmarks $(if $(QUICK),--quick) $(ONLY)
 
-$(PEERS)/.installed: benchmarks/peers/requirements.txt
+$(PEERS)/.installed: $(wildcard benchmarks/peers/requirements*.txt)
 	$(PYTHON) -m venv $(PEERS)
-	$(PEERS)/bin/pip $(INSTALL) --no-deps -r $<
+	$(PEERS)/bin/pip $(INSTALL) -r benchmarks/peers/requirements.txt
+	$(PEERS)/bin/pip $(INSTALL) --no-deps -r benchmarks/peers/requirements-no-deps.txt
 	touch $@

@@ -2,6 +2,7 @@
 
 import sys
 import time
+import warnings
 from importlib import import_module
 
 from benchmarks.harness import page
@@ -26,4 +27,5 @@ def measure(name: str, quick: bool) -> None:
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "A worker was restarted")  # loky takes compiling for a leak.
     measure(sys.argv[1], "--quick" in sys.argv)

@@ -1,5 +1,6 @@
 """The CPU time of a call, and the cost of a whole command."""
 
+import gc
 import os
 import shlex
 import subprocess
@@ -7,7 +8,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
@@ -15,7 +15,9 @@ from typing import NamedTuple
 from benchmarks.harness.sections import ROOT
 
 TRUNDLE = Path(sys.executable).with_name("trundle")
-FEWEST_STEPS, MOST_GROWTH = 20, 10
+FIRST_COUNT, MOST_GROWTH = 20, 10
+
+Take = Callable[[int], int]  # Takes so many steps or trials, and returns how many steps that was.
 
 
 class Cost(NamedTuple):
@@ -56,19 +58,24 @@ def cpu_s(work: Callable[[], object]) -> float:
     return time.process_time() - started_s
 
 
-def rates(take: Callable[[int], object], seconds: float, rounds: int) -> list[float]:
-    """Return the steps per CPU second of `take(steps)`, over rounds of about that long each.
+def rates(take: Take, seconds: float, rounds: int) -> list[float]:
+    """Return the steps per CPU second over rounds of about that long, less the set-up."""
 
-    The time that it needs for one step is taken off, as its set-up.
-    """
-    steps = FEWEST_STEPS
-    take(steps)  # Compiles.
-    set_up_s = cpu_s(partial(take, 1))
+    def timed(count: int) -> tuple[float, int]:
+        started_s = time.process_time()
+        steps = take(count)
+        return time.process_time() - started_s, steps
+
+    count = FIRST_COUNT
+    take(count)  # Compiles.
+    gc.freeze()  # One pass over what the compiler leaves would take as long as a round.
+    set_up_s, set_up_steps = min(timed(1), timed(1))
     seconds = max(seconds, 2 * set_up_s)  # Or the set-up's noise would swamp the steps.
-    while (took_s := cpu_s(partial(take, steps)) - set_up_s) < 0.6 * seconds:
-        steps = round(steps * seconds / max(took_s, seconds / MOST_GROWTH))
-    later_s = [cpu_s(partial(take, steps)) - set_up_s for _ in range(rounds - 1)]
-    return [steps / each_s for each_s in (took_s, *later_s)]
+    while (took_s := timed(count)[0] - set_up_s) < seconds / 3:
+        count = round(count * seconds / max(took_s, seconds / MOST_GROWTH))
+    count = max(FIRST_COUNT, round(count * seconds / took_s))
+    timings = [timed(count) for _ in range(rounds)]
+    return [(steps - set_up_steps) / (each_s - set_up_s) for each_s, steps in timings]
 
 
 def gymnasium_loop_rates(rounds: int) -> list[float]:

@@ -21,8 +21,8 @@ import trundle.launch.gym
 from benchmarks.harness import Table, at_least, at_most
 from benchmarks.harness.figures import abridged, three_digits
 from benchmarks.harness.sections import ROOT
-from benchmarks.harness.stepping import Take, random_actions, stepping, training
-from benchmarks.harness.timing import cpu_s, gymnasium_loop_rates, rates, scratch
+from benchmarks.harness.stepping import random_actions, stepping, training
+from benchmarks.harness.timing import Take, cpu_s, gymnasium_loop_rates, rates, scratch
 from benchmarks.peers.bullet_plain import BulletBase, PlainBase, decisions_per_s, metres_per_push
 from trundle.launch import Launch, open_robot
 from trundle.robot.pusher import Body, Move
@@ -122,11 +122,12 @@ def batch_rates(name: str, size: int) -> list[float]:
     envs.reset(seed=0)
     actions = cycle(random_actions(envs, 200))
 
-    def take(steps: int) -> None:
-        for batch in islice(actions, steps):
+    def take(calls: int) -> int:
+        for batch in islice(actions, calls):
             envs.step(batch)
+        return calls * size
 
-    return [size * rate for rate in timed(take)]
+    return timed(take)
 
 
 def planar_robots() -> Iterator[Race]:

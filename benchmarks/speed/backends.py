@@ -16,8 +16,8 @@ import numpy as np
 import trundle.launch.gym
 from benchmarks.harness import Table, on_every_core, timing
 from benchmarks.harness.figures import abridged
-from benchmarks.harness.stepping import Take, random_actions, stepping, training
-from benchmarks.harness.timing import cpu_s, rates, scratch
+from benchmarks.harness.stepping import random_actions, stepping, training, training_whole_trials
+from benchmarks.harness.timing import Take, cpu_s, rates, scratch
 from trundle.launch import Launch, catalogue
 
 gymnasium.register_envs(trundle.launch.gym)
@@ -38,12 +38,13 @@ def playing(env: gymnasium.Env) -> Take:
     """Like `stepping`, for a game, in which an illegal move would end the episode."""
     masks, rng = env.unwrapped.action_masks, np.random.default_rng(0)
 
-    def take(steps: int) -> None:
+    def take(steps: int) -> int:
         for chance in rng.random(steps):
             legal = masks().nonzero()[0]
             _, _, terminated, truncated, _ = env.step(legal[int(chance * len(legal))])
             if terminated or truncated:
                 env.reset()
+        return steps
 
     return take
 
@@ -58,9 +59,10 @@ def environment_rates(name: str, place: str) -> list[float]:
 def row(case: tuple[str, str]) -> list[str]:
     name, place = case
     option = "port" if place == "emulator" else "backend"
+    launch, logged = Launch(name, **{option: place}), place != "fast"
     with scratch() as folder:
-        take = training(Launch(name, **{option: place}), None if place == "fast" else folder)
-        trained = rates(take, ROUND_S, ROUNDS)
+        take = training(launch, folder if logged else None)
+        trained = rates(take if logged else training_whole_trials(launch), ROUND_S, ROUNDS)
         steps = round(ROUND_S * fmean(trained))
         command = f"train {name} --{option} {place} --steps {steps} --trials 0"
         added_s = timing.trundle(command, folder).cpu_s - cpu_s(partial(take, steps))

@@ -14,7 +14,7 @@ from statistics import fmean
 from benchmarks.harness import Table, at_least, on_every_core, spread
 from benchmarks.harness.figures import abridged
 from benchmarks.harness.sections import ROOT
-from benchmarks.harness.stepping import training
+from benchmarks.harness.stepping import training_whole_trials
 from benchmarks.harness.timing import cpu_s, rates
 from trundle.launch import Launch, catalogue, train
 
@@ -28,7 +28,8 @@ EXAMPLES = [("pusher", "own_controller:Sarsa"), ("stumpy", "own_learner:DOUBLE_Q
 def rate(pair: tuple[str, str]) -> str:
     rig, controller = pair
     with chdir(ROOT / "examples"):  # Where users' own controllers are found.
-        return abridged(rates(training(Launch(rig, controller=controller)), ROUND_S, ROUNDS))
+        take = training_whole_trials(Launch(rig, controller=controller))
+        return abridged(rates(take, ROUND_S, ROUNDS))
 
 
 def training_s(launch: str | Launch) -> list[float]:
