@@ -17,7 +17,7 @@ from trundle.controllers.random import RANDOM
 STORES = {
     "network": on_bits(NetworkSettings),
     "neighbours": on_bits(NeighboursSettings),
-    "tree": on_bits(TreeSettings),
+    "tree": on_bits(TreeSettings).with_defaults(replays=2),  # More only cost time.
     "clustering": on_bits(ClusteringSettings),
     "hierarchical": on_bits(HierarchicalSettings),
 }
