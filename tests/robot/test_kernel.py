@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -115,7 +116,8 @@ def test_a_read_only_install_and_home_need_no_cache(afresh, monkeypatch, tmp_pat
         raise PermissionError
 
     with monkeypatch.context() as patch:
-        patch.setattr(os, "makedirs", forbid)
+        patch.setattr(os, "open", forbid)
+        patch.setattr(tempfile, "TemporaryFile", lambda **_: pytest.fail("it hangs on Windows"))
         assert afresh() == 8
     assert not list(tmp_path.rglob("*.nbi"))
 
