@@ -101,7 +101,8 @@ class Checks:
         with tarfile.open(next(self._scratch.glob("*.tar.gz"))) as sdist:
             names = {file.name.partition("/")[2] for file in sdist if file.isfile()}
         differences = {name for name in names ^ tracked if ".egg-info/" not in name}
-        assert differences == {"PKG-INFO", "README.md", "pyproject.toml", "setup.cfg"}, differences
+        metadata = {"MANIFEST.in", "PKG-INFO", "README.md", "pyproject.toml", "setup.cfg"}
+        assert differences == metadata, differences
 
     def systems(self):
         """On each system, every release that a plain install picks has a wheel."""
