@@ -3,8 +3,9 @@ PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python
 BIN := .venv/bin
 INSTALL := install --quiet --disable-pip-version-check
 SETUP := .venv/.with-dev
-# The environment of the benchmarks' peers.
+# The environment of the benchmarks' peers, which only the section `rates` runs.
 export PEERS ?= $(CURDIR)/.venv/peers
+NEEDED_PEERS := $(if $(filter peers rates,$(or $(ONLY),peers)),$(PEERS)/.installed)
 
 .PHONY: setup demo test lint installs bench
 
@@ -34,7 +35,7 @@ installs: $(SETUP)
 	$(BIN)/python tests/installs/check.py $(if $(NEWEST),--newest $(NEWEST))
 
 # About an hour on two cores. ONLY="a b" runs some sections, and QUICK=1 a small sample.
-bench: $(if $(QUICK),.venv/.with-gymnasium,$(SETUP) $(PEERS)/.installed)
+bench: $(if $(QUICK),.venv/.with-gymnasium,$(SETUP) $(NEEDED_PEERS))
 	$(BIN)/python -m benchmarks $(if $(QUICK),--quick) $(ONLY)
 
 $(PEERS)/.installed: $(wildcard benchmarks/peers/requirements*.txt)

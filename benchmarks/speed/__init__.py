@@ -15,4 +15,4 @@ SECTIONS = (
     "stops",
     "view",
 )
-QUICK = ("throughput", "startup", "commands")
+QUICK = ("throughput", "startup")
