@@ -1,12 +1,11 @@
 """An episode driven from outside. Around a fast model, each step is one compiled call."""
 
-import math
 from typing import Any, NamedTuple
 
 from trundle.controllers import Task
 from trundle.launch.gym.observations import StateNumber, Vector
+from trundle.launch.loop.judging import judged
 from trundle.robot.arrays import Ints
-from trundle.robot.errors import InputError
 from trundle.robot.interface import World
 from trundle.robot.kernel import part
 
@@ -31,9 +30,7 @@ class Episode(NamedTuple):
         """Return the reward, and whether the episode is terminated or else truncated."""
         before = self.task.observe(self.world.read())
         reading = self.world.step(action)
-        reward, failed = self.task.judge(before, reading)
-        if not math.isfinite(reward):
-            raise InputError("the task's reward is not a finite number. Mend its judge().")
+        reward, failed = judged(self.task, before, reading)
         after = self.task.observe(reading)
         self.display.show(reading, after)
         self.steps[0] += 1

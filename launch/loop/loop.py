@@ -1,12 +1,11 @@
 """The one control loop. It compiles whole around a fast model, and is plain Python on a robot."""
 
-import math
 from typing import Any, NamedTuple, Protocol
 
 from trundle.controllers import Controller, Ending, Task, Transition
+from trundle.launch.loop.judging import judged
 from trundle.launch.loop.tally import Goal, Tally
 from trundle.launch.rigs.examiner import Examiner, Unexamined
-from trundle.robot.errors import InputError
 from trundle.robot.interface import World
 from trundle.robot.kernel import part
 
@@ -60,9 +59,7 @@ class Loop(NamedTuple):
         """Act, judge, observe and learn. If the step raises, nothing is learned from it."""
         requested = self.controller.act(before, self.learning)
         reading = self.world.step(requested)
-        reward, failed = self.task.judge(before, reading)
-        if not math.isfinite(reward):
-            raise InputError("the task's reward is not a finite number. Mend its judge().")
+        reward, failed = judged(self.task, before, reading)
         transition = Transition(before, reading.action, reward, self.task.observe(reading), failed)
         if self.learning:
             self.controller.learn(transition)
