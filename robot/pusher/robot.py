@@ -39,7 +39,8 @@ class PusherRobot(PacedRobot[Reading]):
         self._body = body
         self._scene = scene
         self._gates = body.gates()
-        self._witness = _witness(body, in_real_room=bool(limits) and not scene)
+        self._in_real_room = limits is not None and scene is None
+        self._witness = _witness(body, self._in_real_room)
         self._stalls = Stalls(body, base.period_s)
         self._wheels = Wheels(base, body, self._pacer, limits, self._check_tick)
         self._most_winding_rad = math.radians(limits.net_rotation_deg) if limits else math.inf
@@ -91,7 +92,7 @@ class PusherRobot(PacedRobot[Reading]):
             self._scene.track()
         elif was_touching and reading.bump and not reading.stuck:
             self._pushed_m += travel_m
-        if self._limits and not self._scene:  # A simulator frees the robot at the next trial.
+        if self._in_real_room:  # A simulator frees the robot at the next trial.
             self._stalls.check_move(reading)
         return reading
 

@@ -3,9 +3,11 @@
 import math
 
 from trundle.robot.pusher.body import Body
-from trundle.robot.pusher.reading import FORWARD, Reading
+from trundle.robot.pusher.reading import FORWARD, NO_MOVE, SONARS, Reading
 
-UNSEEN_STEPS = 15  # A box that is pushed along a wall changes no range for a while.
+# A true push changes no range either, along a wall or with only the box in reach. So this is
+# longer than any such push in the shipped rooms.
+MOST_UNSEEN_M = 5.0
 
 
 class Spinning:
@@ -13,18 +15,22 @@ class Spinning:
 
     def __init__(self, body: Body) -> None:
         self._least_change_m = body.step_m
-        self._marks_m: tuple[float, ...] = ()  # The ranges when the robot was last seen to move.
-        self._unseen_steps = 0
+        self._marks_m = [math.inf] * SONARS  # Each sonar's first echo in the unseen stretch.
+        self._unseen_m = 0.0
 
     def is_stuck(self, reading: Reading) -> bool:
-        """Say whether a long push has changed no range. Give it every reading, once."""
-        if reading.action == FORWARD and reading.bump and not self._shows_travel(reading):
-            self._unseen_steps += 1
-        else:
-            self._marks_m, self._unseen_steps = reading.ranges_m, 0
-        return self._unseen_steps >= UNSEEN_STEPS
+        """Say whether a very long push has changed no range. Give it every reading, once."""
+        pushing = reading.bump and reading.action in (FORWARD, NO_MOVE)
+        if not pushing or self._shows_travel(reading):
+            self._marks_m, self._unseen_m = list(reading.ranges_m), 0.0
+            return False
+        for slot, range_m in enumerate(reading.ranges_m):
+            if self._marks_m[slot] == math.inf:
+                self._marks_m[slot] = range_m
+        self._unseen_m += reading.travel_m
+        return reading.action == FORWARD and self._unseen_m >= MOST_UNSEEN_M
 
     def _shows_travel(self, reading: Reading) -> bool:
         """An echo that comes or goes shows nothing, since it may be a dropout."""
-        pairs = zip(reading.ranges_m, self._marks_m, strict=False)
+        pairs = zip(reading.ranges_m, self._marks_m, strict=True)
         return any(self._least_change_m < abs(now_m - then_m) < math.inf for now_m, then_m in pairs)

@@ -218,16 +218,37 @@ def test_a_stalled_move_ends_early_and_a_robot_with_no_way_out_halts():
     assert robot.step(Move.FORWARD).stuck
 
 
-@pytest.mark.parametrize(("closing_m", "stuck"), [(0.0, True), (0.02, False)])
-def test_a_long_push_that_changes_no_range_is_spinning_wheels(closing_m, stuck):
-    robot, trap = trapped(Body())
+def stuck_in_a_push(robot, trap, far_ranges_m):
+    """Step forward with BUMP on and the wheels turning, while one sonar gives these ranges."""
     trap.open, verdicts = True, []
-    for step in range(30):
-        ranges_m = (math.inf if step % 3 else 1.0, 3 - closing_m * step, *[0.02] * 6)
+    for far_m in far_ranges_m:
+        ranges_m = (far_m, math.inf, *[0.3] * 4, math.inf, math.inf)
         trap.echoes = lambda ranges_m=ranges_m: Echoes(math.inf, ranges_m, True)
         verdicts.append(robot.step(Move.FORWARD).stuck)
-    assert verdicts[:10] == [False] * 10
-    assert verdicts[20:] == [stuck] * 10
+    return verdicts
+
+
+@pytest.mark.parametrize(
+    "far_ranges_m",
+    [
+        pytest.param([math.inf] * 40, id="4.8 m with only the box in reach"),
+        pytest.param([1.0] * 40, id="4.8 m along a wall"),
+        pytest.param(
+            [math.inf] * 3 + [4 - 0.02 * n for n in range(57)], id="a wall comes in reach"
+        ),
+    ],
+)
+def test_a_true_push_is_not_taken_for_spinning_wheels(far_ranges_m):
+    assert not any(stuck_in_a_push(*trapped(Body()), far_ranges_m))
+
+
+def test_wheels_that_spin_are_stuck_in_the_end_despite_dropouts_and_a_new_trial():
+    robot, trap = trapped(Body())
+    flickering_m = [1.0, math.inf, math.inf] * 10
+    stuck_in_a_push(robot, trap, flickering_m)
+    robot.reset()
+    assert all(stuck_in_a_push(robot, trap, flickering_m)[15:])
+    assert not robot.step(Move.LEFT_45).stuck
 
 
 def test_a_robot_that_gets_away_now_and_then_is_not_halted():
