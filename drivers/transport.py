@@ -153,7 +153,7 @@ class _SerialPort:
 def _refusal(url: str, error: BaseException) -> InputError:
     """Say why a port did not open. pyserial raises its own error while handling the real one."""
     cause = error.__context__ or error
-    code, kind = _error_number(cause), InputError
+    code, kind = _error_number(error, cause), InputError
     if "://" in url and isinstance(cause, ConnectionError | TimeoutError):
         advice = "nothing answers there. Start the serial server, and check its host and port."
     elif "://" in url:
@@ -175,10 +175,10 @@ def _refusal(url: str, error: BaseException) -> InputError:
     return kind(f"cannot open the port '{url}': {advice}")
 
 
-def _error_number(cause: BaseException) -> object:
-    """On Windows, pyserial keeps only the cause's repr, and a port in use denies access."""
-    if "FileNotFoundError(" in str(cause):
+def _error_number(error: BaseException, cause: BaseException) -> object:
+    """On Windows, pyserial only quotes the real error, and a port in use denies access."""
+    if "FileNotFoundError(" in str(error):
         return errno.ENOENT
-    if "PermissionError(" in str(cause):
+    if "PermissionError(" in str(error):
         return errno.EBUSY
     return cause.args[0] if cause.args else None

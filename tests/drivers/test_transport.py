@@ -89,6 +89,11 @@ def test_the_errors_of_windows_get_the_same_advice(monkeypatch, cause, advice):
     monkeypatch.setattr(serial.Serial, "open", refuse)
     with pytest.raises(InputError, match=advice):
         open_port("COM3")
+    try:
+        raise LinkLost("the guardian died.")
+    except LinkLost:  # The controller takes the port over while it handles such an error.
+        with pytest.raises(InputError, match=advice):
+            open_port("COM3")
 
 
 def test_a_file_or_a_folder_is_no_serial_port(tmp_path):
