@@ -17,7 +17,7 @@ from trundle.drivers.pioneer.protocol import (
     decode_subclass,
     encode_command,
 )
-from trundle.drivers.pioneer.settings import BAUD_RATES, PioneerSettings
+from trundle.drivers.pioneer.settings import SEARCHED_BAUD_RATES, PioneerSettings
 from trundle.drivers.transport import Port
 from trundle.robot.clock import Clock
 from trundle.robot.errors import InputError, LinkLost
@@ -32,9 +32,10 @@ _USE_SONAR = "train and run with --set robot.bump=sonar"
 
 def connect(port: Port, body: Body, clock: Clock, settings: PioneerSettings) -> Base:
     """Open a session with the Pioneer on `port`. The base owns the port; a failure closes it."""
+    baud_rates = (settings.baud,) if settings.baud else SEARCHED_BAUD_RATES
     link = Link(port, clock)
     with link.closed_on_failure():
-        model = _model(_find_robot(link, clock, (settings.baud,) if settings.baud else BAUD_RATES))
+        model = _model(_find_robot(link, clock, baud_rates))
         _check_sonars(body)
         sip = link.ask(Command.OPEN, decode_sip, TRIES)
         config = sip and link.ask(Command.CONFIG, decode_config, TRIES)
@@ -65,7 +66,7 @@ def _find_robot(link: Link, clock: Clock, baud_rates: tuple[int, ...]) -> str:
     raise InputError(
         f"what is on this port is not a robot that answers as a Pioneer, at "
         f"{', '.join(map(str, sorted(baud_rates)))} baud. Switch the robot on, plug the cable into "
-        "its HOST socket, and check the port's name and serial.baud."
+        "its HOST socket, and check the port's name. If it talks at another rate, set serial.baud."
     )
 
 

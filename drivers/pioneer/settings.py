@@ -7,7 +7,10 @@ from trundle.drivers.pioneer.models import MODELS
 from trundle.robot.errors import unknown
 from trundle.robot.settings import Settings
 
-BAUD_RATES = (9600, 38400, 19200, 115200, 57600)  # The likeliest first.
+# The likeliest first. A Roomba on the port checks nothing, and hears other bytes at a wrong rate.
+# At these it hears none that moves it. At 115200 it may seek its dock, at 57600 run its brushes.
+SEARCHED_BAUD_RATES = (9600, 38400, 19200)
+BAUD_RATES = (*SEARCHED_BAUD_RATES, 57600, 115200)
 
 
 class EmulatorSettings(LineSettings):
@@ -28,7 +31,7 @@ class EmulatorSettings(LineSettings):
 
 class PioneerSettings(Settings):
     baud: int | None = None
-    """The line's rate. Without it, each of the robot's rates is tried."""
+    """The line's rate. Without it, 9600, 19200 and 38400 are tried."""
     trust_bumpers: bool = False
     """Take bumpers to be fitted, where the firmware is too old to say."""
     emulator: EmulatorSettings = EmulatorSettings()

@@ -1,9 +1,12 @@
+import math
+
 import numpy as np
 import pytest
 
+from trundle.drivers.create2.commands import Opcode
 from trundle.drivers.pioneer import PioneerSettings, connect
 from trundle.drivers.pioneer.protocol import Command
-from trundle.drivers.pioneer.settings import BAUD_RATES
+from trundle.drivers.pioneer.settings import BAUD_RATES, SEARCHED_BAUD_RATES
 from trundle.robot import InputError, LinkLost, SimulatedClock
 from trundle.robot.pusher import Body
 
@@ -15,6 +18,7 @@ class NotARobot:
         self._reply = reply
         self._written = b""
         self.closed = False
+        self.frames = set()  # Each with its baud rate.
 
     def read(self):
         written, self._written = self._written, b""
@@ -22,12 +26,13 @@ class NotARobot:
 
     def write(self, data):
         self._written += data
+        self.frames.add((data, self._baud))
 
     def discard_unsent(self):
         pass
 
     def set_baud(self, baud):
-        pass
+        self._baud = baud
 
     def close(self):
         self.closed = True
@@ -50,10 +55,51 @@ def test_the_robot_is_left_with_its_motors_off_and_the_bodys_limits(bench):
     assert (turning.top_speed, turning.acceleration, turning.deceleration) == (60, 140, 140)
 
 
-@pytest.mark.parametrize("baud", BAUD_RATES)
+@pytest.mark.parametrize("baud", SEARCHED_BAUD_RATES)
 def test_the_baud_rate_is_found(bench, baud):
     bench.emulator.baud = baud
     assert not bench.armed_robot().step(0).stuck
+
+
+@pytest.mark.parametrize("baud", BAUD_RATES)
+def test_any_baud_rate_can_be_given(make_bench, baud):
+    assert not make_bench(baud=baud).armed_robot().step(0).stuck
+
+
+def heard_by_uart(data, sent_baud, baud, after_error):
+    """Decode 8N1 at another rate. UARTs differ in what they do when a stop bit is low."""
+    bits = [bit for byte in data for bit in (0, *(byte >> n & 1 for n in range(8)), 1)]
+
+    def high(time):  # In the receiver's bits.
+        at = math.floor(time * sent_baud / baud)
+        return at >= len(bits) or bits[at]
+
+    time, heard = 0.0, set()
+    while time * sent_baud / baud < len(bits):
+        if high(time) or high(time + 0.5):
+            time += 1 / 16
+            continue
+        heard.add(sum(high(time + 1.5 + n) << n for n in range(8)))
+        time += 9.5
+        if after_error == "takes it for a start bit" and not high(time):
+            time -= 0.5
+        while after_error == "waits for an edge" and not high(time):
+            time += 1 / 16
+    return heard
+
+
+@pytest.mark.parametrize("roomba_baud", [115200, 19200])
+def test_the_search_sends_nothing_that_moves_a_roomba(dx, roomba_baud):
+    port = NotARobot(lambda written: b"")
+    with pytest.raises(InputError, match=r"set serial\.baud"):
+        connect(port, dx, SimulatedClock(), PioneerSettings())
+    heard = set()
+    for data, baud in port.frames:
+        for after_error in ("waits for an edge", "takes it for a start bit", "starts at once"):
+            for clock_share in (0.98, 1, 1.02):
+                heard |= heard_by_uart(data, baud, clock_share * roomba_baud, after_error)
+    assert Opcode.START in heard  # So the search is garbled, and the Roomba does listen.
+    assert heard.isdisjoint(range(Opcode.SPOT, Opcode.STREAM))  # Cleaning, wheels and brushes.
 
 
 def test_a_given_baud_rate_is_the_only_one_tried(make_bench):
