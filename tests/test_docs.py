@@ -83,7 +83,8 @@ def parse():
         if len(words) == 1:  # Prose that names a command or an option.
             assert words[0] in {*cli.commands, "--help", *(p.opts[0] for p in cli.params)}
             return {}
-        if words[1].startswith("--") and cli.commands[words[0]].params[0].name == "launch":
+        takes_launch = any(each.name == "launch" for each in cli.commands[words[0]].params)
+        if takes_launch and words[1].startswith("--"):
             words = [words[0], "LAUNCH", *words[1:]]  # Prose that names an option of a command.
         return cli.main(words, standalone_mode=False)
 
