@@ -18,7 +18,7 @@ def training_whole_trials(launch: Launch) -> Take:
 
     def take(trials: int) -> int:
         end = {"train.trials": trials, "train.steps": 0, "train.hold_trials": 0}
-        return train(replace(launch, settings=end), trials=0, out=None).steps
+        return train(replace(launch, settings={**launch.settings, **end}), trials=0, out=None).steps
 
     return take
 

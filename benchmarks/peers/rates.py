@@ -1,6 +1,6 @@
 """Steps per CPU second.
 
-Each row is the same work on one core, five times over. Compiling is left out on both sides.
+Each row is the same work on one core, three times over. Compiling is left out on both sides.
 [The Gymnasium loop](../benchmarks/gymnasium_q.py) is the numpy Q-learning that one would write
 without Trundle: 162 boxes, with one action in ten at random. gymnax runs that rule inside `scan`,
 and Trundle as `train()` with the same settings. Environments get random actions, resets included.
@@ -33,7 +33,7 @@ gymnasium.register_envs(trundle.launch.gym)
 
 PEERS = Path(os.environ.get("PEERS", ROOT / ".venv" / "peers"))
 PROGRAMS = Path(__file__).with_name("programs")
-ROUNDS, ROUND_S = 5, 0.4
+ROUNDS, ROUND_S = 3, 0.4
 BATCHES = (16, 256, 16_384)
 PUSHES = 100
 

@@ -1,13 +1,15 @@
 """Every rig and controller.
 
-The rate of `train()` in `fast`, with default settings and set-up taken off, over three short
-rounds. Work between trials counts. A learner that stores its steps slows as its memory fills. The
-last two rows are [a user's own](extending.md): a plain class, and a learner written as parts.
+The rate of `train()` in `fast`, with set-up taken off, over three short rounds of whole trials.
+Settings are the defaults, except that no learner may settle and stop learning. One that stores its
+steps slows as its memory fills. The last two rows are [a user's own](extending.md): a plain class,
+and a learner written as parts.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import chdir
+from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
@@ -17,6 +19,7 @@ from benchmarks.harness.sections import ROOT
 from benchmarks.harness.stepping import training_whole_trials
 from benchmarks.harness.timing import cpu_s, rates
 from trundle.launch import Launch, catalogue, train
+from trundle.launch.config.config import configure
 
 ROUNDS, ROUND_S = 3, 0.2
 SHARING = ("pusher", "cartpole", "stumpy", "gridworld")  # These rigs have learners in common.
@@ -28,7 +31,10 @@ EXAMPLES = [("pusher", "own_controller:Sarsa"), ("stumpy", "own_learner:DOUBLE_Q
 def rate(pair: tuple[str, str]) -> str:
     rig, controller = pair
     with chdir(ROOT / "examples"):  # Where users' own controllers are found.
-        take = training_whole_trials(Launch(rig, controller=controller))
+        launch = Launch(rig, controller=controller)
+        if hasattr(configure(launch).controller.settings, "settle_steps"):  # Or it stops learning.
+            launch = replace(launch, settings={"controller.settle_steps": 10**15})
+        take = training_whole_trials(launch)
         return abridged(rates(take, ROUND_S, ROUNDS))
 
 

@@ -56,14 +56,14 @@ JOBS = [
         Job("`export` of those", 5000, lambda _: "export RUN"),
         Job("`report` of those", 5000, lambda _: "report RUN"),
     ],
-    [Job("{:,} decisions, pusher", 30_000, "train pusher --steps {}".format)],
+    [Job("{:,} decisions, pusher", 150_000, "train pusher --steps {}".format)],
     [Job("{:,} decisions, cart-pole", 10_000_000, "train cartpole --steps {}".format)],
     [Job("{} boxes, `fast`", 3, partial(room, "fast"), steps=1_000_000)],
     [Job("{} boxes, `bullet`", 3, partial(room, "bullet"), steps=300)],
     [Job("{:,} grid cells, `q`", 1000, partial(grid, "q"), steps=10_000_000)],
     [Job("{:,} grid cells, `sweeping`", 1000, partial(grid, "sweeping"), steps=300_000)],
     [Job("{} seeds, `train`", 3, "train pusher --seeds {}".format)],
-    [Job("{} seeds, `sweep`", 15, "sweep pusher --workers 1 --seeds {}".format)],
+    [Job("{} seeds, `sweep`", 30, "sweep pusher --workers 1 --seeds {}".format)],
 ]
 
 

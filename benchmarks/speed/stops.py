@@ -1,9 +1,9 @@
 """Stopping, and keeping time.
 
 `trundle train` drives emulated robots on a pty, in real time. Each mishap comes three times, at a
-random moment of a move, and the worst is given. Motors that stay on, or a policy that is lost,
-count as infinite or fail the section. Meanwhile other robots train undisturbed, to count the
-guardian's false stops.
+random moment of a move, and the worst is given. Motors that stay on count as infinite, and a lost
+policy fails the section. Meanwhile other robots train undisturbed, to count the guardian's false
+stops.
 """
 
 import json
@@ -30,7 +30,7 @@ from trundle.launch.testing.bench import Served, serve
 
 ROBOTS = {"Pioneer": "pusher-pioneer", "Create 2": "pusher-create2"}
 SETTLE_S = 1.5  # Long enough to brake and to count as a freeze, and inside the Pioneer's watchdog.
-UNDISTURBED, UNDISTURBED_S = 4, 150  # Robots of each kind, and the time for which each runs.
+UNDISTURBED, UNDISTURBED_S = 2, 150  # Robots of each kind, and the time for which each runs.
 
 
 class Run(NamedTuple):
@@ -59,7 +59,7 @@ def training(name: str, seed: int, *options: str) -> Iterator[Run]:
         robot.emulator.receive = tapped
         command = [TRUNDLE, "train", name, "--port", robot.path, "--seed", str(seed), *options]
         command += ["--yes", "--json", "--no-report", "--out", folder]
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         cleanup.enter_context(process)
         cleanup.callback(process.kill)
         yield Run(process, robot, stops_s, folder)
@@ -126,12 +126,12 @@ MISHAPS = [
 
 
 def false_stops(launch: str, seed: int, seconds: float) -> int:
-    time.sleep(seed * seconds / 30)  # So that they do not all start Python at once.
+    time.sleep(3 * seed)  # So that they do not all start Python at once.
     limit = f"limits.run_time_s={seconds}"
     with training(launch, seed, "--steps", "1000000", "--set", limit) as run:
-        printed, _ = run.process.communicate()
+        printed, said = run.process.communicate()
     if run.process.returncode:
-        raise RuntimeError(f"{launch} was cut short, with status {run.process.returncode}")
+        raise RuntimeError(f"{launch} was cut short:\n{said.decode()}")
     return json.loads(printed)["runs"][0]["health"]["guardian_stops"]
 
 

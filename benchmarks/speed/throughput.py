@@ -1,8 +1,8 @@
 """Long runs, through the whole command.
 
-`trundle train`, with start-up, saving and the report counted, twice each. The ratio is to the
-Gymnasium loop in the same run. The pusher's default learner is built to need few steps, and replays
-its memory at each.
+`trundle train`, with start-up, saving and the report counted, twice each and side by side. The
+ratio is to the Gymnasium loop, run likewise. The pusher's default learner is built to need few
+steps, and replays its memory at each.
 """
 
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ CASES = [
     Case("cartpole --controller q", 200_000_000, 230, most_memory_mb=300, most_folder_mb=50),
     Case("pusher --controller q", 10_000_000, 10.5),
     Case("pusher --controller hamming", 10_000_000, 5.2),
-    Case("pusher", 300_000, most_memory_mb=300),
+    Case("pusher", 3_000_000, most_memory_mb=300),
     Case("pusher --backend bullet", 4000, 0.0031),
 ]
 
@@ -58,6 +58,6 @@ def row(case: Case, peer: float) -> list[str]:
 def tables(quick: bool) -> Iterator[Table]:
     cases = CASES[:2] if quick else CASES
     on_every_core(trained, [case._replace(steps=2) for case in cases])  # Compiles.
-    peer = fmean(gymnasium_loop_rates(3))
+    peer = fmean(map(fmean, on_every_core(gymnasium_loop_rates, [2] * ROUNDS)))
     columns = ["`trundle train`", "decisions", "rate", "ratio", "memory, MB", "run folder, MB"]
     yield Table(columns, [row(case, peer) for case in cases])

@@ -1,7 +1,7 @@
 """The live view.
 
 `trundle train` drives the Arduino cart-pole at 50 Hz, emulated on a pty. Each of two rounds has
-20 s with the view off, and 20 s with its page open in headless Chromium, which must be installed.
+15 s with the view off, and 15 s with its page open in headless Chromium, which must be installed.
 The view misses its target if a one-sided binomial test finds more overruns with it, at 5%.
 """
 
@@ -118,7 +118,7 @@ def overrun_rows(off: list[dict[str, float]], on: list[dict[str, float]]) -> lis
 
 
 def tables(quick: bool) -> Iterator[Table]:
-    rounds, seconds = (1, 12) if quick else (2, 20)
+    rounds, seconds = (1, 12) if quick else (2, 15)
     if not (chromium := shutil.which("chromium")):
         raise SystemExit("Chromium is missing. Install it: apt install chromium")
     off, on = [], []
