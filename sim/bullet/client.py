@@ -37,7 +37,7 @@ class Client:
         if not available():
             raise InputError(
                 "the bullet backend needs PyBullet, which is not installed. Add it with "
-                "`pip install '.[bullet]'` in the clone, which may compile for minutes, or with "
+                '`pip install ".[bullet]"` in the clone, which may compile for minutes, or with '
                 "`conda install -c conda-forge pybullet`."
             )
         if gui and sys.platform == "linux" and not os.environ.get("DISPLAY"):
