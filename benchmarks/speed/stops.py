@@ -30,7 +30,7 @@ from trundle.launch.testing.bench import Served, serve
 
 ROBOTS = {"Pioneer": "pusher-pioneer", "Create 2": "pusher-create2"}
 SETTLE_S = 1.5  # Long enough to brake and to count as a freeze, and inside the Pioneer's watchdog.
-UNDISTURBED, UNDISTURBED_S = 2, 150  # Robots of each kind, and the time for which each runs.
+UNDISTURBED, UNDISTURBED_S = 3, 200  # Robots of each kind, and the time for which each runs.
 
 
 class Run(NamedTuple):
