@@ -58,6 +58,7 @@ class Problem:
     body: Any  # The launch file's `[robot]` section.
     symmetry: Symmetry | None = None
     in_flight: int = 0  # How many of the latest actions a reading may not show yet.
+    only_failure_counts: bool = False  # If so, a policy that never fails cannot be bettered.
 
     def mirror(self, wanted: bool) -> Symmetry:
         """Return the symmetry if it is wanted and there is one, else one that changes nothing."""

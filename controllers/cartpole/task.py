@@ -101,6 +101,7 @@ class TaskSettings(Settings):
 class BalanceProblem(Problem):
     """Also tells a controller how far the cart and the pole may go."""
 
+    only_failure_counts: bool = True
     task: TaskSettings = field(default_factory=TaskSettings)
 
 

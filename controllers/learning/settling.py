@@ -8,7 +8,7 @@ from pydantic import Field
 from trundle.controllers.contract import Problem, Recipe
 from trundle.controllers.learning.credit import Monolithic
 from trundle.controllers.learning.learner import Learner, Step
-from trundle.robot.arrays import Ints
+from trundle.robot.arrays import Ints, ScratchInts
 from trundle.robot.kernel import part
 from trundle.robot.settings import Settings
 
@@ -23,15 +23,19 @@ class Settling(NamedTuple):
 
     learner: Learner
     steps_since_failure: Ints
+    chosen: ScratchInts
     settle_steps: int
 
     def choose(self, state: int, explore: bool) -> int:
-        return self.learner.choose(state, explore and not self.is_settled())
+        self.chosen[0] = self.learner.choose(state, explore and not self.is_settled())
+        return int(self.chosen[0])
 
     def update(self, step: Step) -> None:
-        if step.failed or not self.is_settled():
+        # In a log, it is another policy that holds. That says nothing for this one.
+        held = step.action == self.chosen[0] and not step.failed
+        if not (held and self.is_settled()):
             self.learner.update(step)
-        self.steps_since_failure[0] = 0 if step.failed else self.steps_since_failure[0] + 1
+        self.steps_since_failure[0] = self.steps_since_failure[0] + 1 if held else 0
 
     def is_settled(self) -> bool:
         return bool(self.steps_since_failure[0] >= self.settle_steps)
@@ -47,8 +51,9 @@ def settling(recipe: Recipe) -> Recipe:
 
     def build(problem: Problem, rng: np.random.Generator, settings: SettlingSettings) -> Monolithic:
         numbering, learner = recipe.build(problem, rng, settings)
-        return Monolithic(
-            numbering, Settling(learner, np.zeros(1, np.int64), settings.settle_steps)
-        )
+        if problem.only_failure_counts:
+            steps, chosen = np.zeros(1, np.int64), np.zeros(1, np.int64)
+            learner = Settling(learner, steps, chosen, settings.settle_steps)
+        return Monolithic(numbering, learner)
 
     return recipe._replace(build=build).with_settings(SettlingSettings)

@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from trundle.controllers import Problem
 from trundle.controllers.learning.exploration import exploration
 from trundle.controllers.learning.learner import Step
-from trundle.controllers.learning.q import QSettings
+from trundle.controllers.learning.q import Q, QSettings
 from trundle.controllers.learning.reuse import replay
-from trundle.controllers.learning.settling import Settling
+from trundle.controllers.learning.settling import settling
 from trundle.robot.kernel import native
 
 
@@ -17,7 +18,7 @@ def learner(states, actions, **settings):
 
 
 @pytest.mark.parametrize("form", [lambda part: part, native], ids=["plain", "compiled"])
-def test_the_lectures_worked_two_state_example(form):
+def test_a_two_state_example_worked_by_hand(form):
     q = learner(2, 2, alpha=0.5, gamma=0.5)
     update = form(q).update
     for step, table in [
@@ -83,10 +84,31 @@ def test_each_strategy_chooses_with_its_stated_odds(strategy, values, explore, s
     assert counts / 8000 == pytest.approx(shares, abs=0.02)
 
 
+def settler(only_failure_counts=True):
+    recipe = settling(Q).with_defaults(gamma=0, alpha=1, exploration="random", settle_steps=2)
+    problem = Problem(2, 1, (), None, only_failure_counts=only_failure_counts)
+    return recipe.build(problem, np.random.default_rng(0), recipe.settings()).learner
+
+
 def test_a_learner_that_has_long_not_failed_is_frozen_until_it_does():
-    q = learner(1, 2, gamma=0, alpha=1, exploration="random")
-    settling, learned = Settling(q, np.zeros(1, np.int64), settle_steps=2), []
+    q, learned = settler(), []
     for reward, failed in (1, False), (2, False), (3, False), (4, True), (5, False):
-        settling.update(Step(0, 1, reward, 0, failed))
-        learned.append((q.store.q[0, 1], {settling.choose(0, True) for _ in range(30)}))
+        while q.choose(0, True) != 1:
+            pass
+        q.update(Step(0, 1, reward, 0, failed))
+        learned.append((q.learner.store.q[0, 1], {q.choose(0, True) for _ in range(30)}))
     assert learned == [(1, {0, 1}), (2, {1}), (2, {1}), (4, {0, 1}), (5, {0, 1})]
+
+
+def test_another_policys_holding_does_not_freeze_a_learner():
+    q = settler()
+    for reward in range(1, 6):
+        q.update(Step(0, 1 - q.choose(0, True), reward, 0, False))
+    assert q.learner.store.q.max() == 5
+
+
+def test_a_task_with_other_aims_than_not_failing_never_freezes_a_learner():
+    q = settler(only_failure_counts=False)
+    for reward in range(1, 6):
+        q.update(Step(0, q.choose(0, True), reward, 0, False))
+    assert q.store.q.max() == 5
