@@ -19,14 +19,16 @@ class Terms(NamedTuple):
     checks_on_top: bool  # Of the launch file's counts, with a closing check. Never of --steps.
     unreset_room: bool
     place: str  # A digest of the robot and its world. What was verified in one is not in another.
-    first_stretch: int = FIRST_STRETCH  # The first logs were written without these two.
+    first_stretch: int = FIRST_STRETCH  # The first logs were written without these three.
     trial_steps: int | None = None
+    task: dict[str, Any] | None = None  # Its settings, which decide what a trial's merit is.
 
     def holds_evidence_of(self, saved: Mapping[str, Any]) -> bool:
         """Say whether trials under the terms in a checkpoint can be compared with those here."""
         same_trials = saved.get("trial_steps", self.trial_steps) == self.trial_steps
+        same_task = saved.get("task", self.task) == self.task
         same_place: bool = saved["place"] == self.place
-        return same_trials and same_place
+        return same_trials and same_task and same_place
 
 
 def terms_for(
@@ -60,4 +62,5 @@ def terms_for(
         place=hashlib.sha256(json.dumps(place).encode()).hexdigest(),
         first_stretch=min(FIRST_STRETCH, rig.training.get("steps") or FIRST_STRETCH),
         trial_steps=config.train.trial_steps,
+        task=config.task.settings.as_table(),
     )

@@ -178,6 +178,19 @@ def test_a_hold_by_the_deployed_policy_does_not_count_as_solved():
     assert result.solved_at_trial is None
 
 
+def test_trials_under_other_limits_of_the_task_are_no_evidence():
+    settings = {"controller.skill": 1.0, "train.trial_steps": 10}
+    first = guarded("cartpole", Balancer, 0, settings=settings, steps=30).run_dir
+
+    def remembered(changes):
+        launch = Launch("cartpole", controller=Balancer, settings=changes)
+        done = train(launch, resume=first, steps=1, trials=0, report=False)
+        return load_checkpoint(done.run_dir, print).about["guard"]["ledger"]["earlier"]["learner"]
+
+    assert remembered({}) == [10, 10, 10]
+    assert remembered({"task.most_angle_deg": 6}) == []
+
+
 class Person(Operator):
     def __init__(self, present):
         super().__init__()
