@@ -1,7 +1,6 @@
 """The box-pusher's task: its state, which behaviour has control, and what each one earned."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from pydantic import Field, field_validator
@@ -58,8 +57,8 @@ class TaskSettings(Settings):
     """Steps for which a behaviour stays awake after it last applied."""
     rewards: Literal["repaired", "literal"] = "repaired"
     """The wording of the behaviours' rewards. The literal one pays for turning on the spot."""
-    hold_near: bool = True
-    """If `world.sonar_blind_m` is above 0, a sonar that falls silent while NEAR stays NEAR."""
+    hold_near: bool = False
+    """A silent sonar stays NEAR. Unset: as in the policy, or else on for a world's blind zone."""
 
     @field_validator("behaviours")
     @classmethod
@@ -71,11 +70,15 @@ class TaskSettings(Settings):
         return names
 
     def meaning(self) -> dict[str, Any]:
-        return {"task.behaviours": list(self.behaviours), "task.persistence": self.persistence}
+        return {
+            "task.behaviours": list(self.behaviours),
+            "task.persistence": self.persistence,
+            "task.hold_near": True if self.hold_near else None,  # As in a policy without the key.
+        }
 
 
 def _build(
-    blind: bool, body: Body, settings: TaskSettings, plug_in: Callable[..., Any]
+    body: Body, settings: TaskSettings, plug_in: Callable[..., Any]
 ) -> tuple[Task[Observation], Problem]:
     literal = settings.rewards == "literal"
     behaviours = [
@@ -86,8 +89,7 @@ def _build(
     ]
     problem = Problem(len(Move), STATES, settings.behaviours, body)
     task = PusherTask(layers(behaviours, settings.persistence))
-    return (holding_near(task, body) if blind and settings.hold_near else task), problem
+    return (holding_near(task, body) if settings.hold_near else task), problem
 
 
-TASK = Recipe(TaskSettings, partial(_build, False))
-BLIND_TASK = Recipe(TaskSettings, partial(_build, True))  # For sonars with a blind zone.
+TASK = Recipe(TaskSettings, _build)

@@ -169,7 +169,7 @@ def _checked(
         path=path,
         rig_name=rig_name,
         rig=rig,
-        task=_task(table["task"], rig, path),
+        task=_task(table["task"], policy, rig, path),
         controller=_controller(launch, written, overrides, policy, rig, path),
         train=section("train", Training, {**rig.training, **table["train"]}),
         serial=_serial(table["serial"], rig) if table["serial"] else None,
@@ -202,12 +202,13 @@ def _robot(rig: Rig) -> RobotRig:
     return rig
 
 
-def _task(table: Table, rig: Rig, path: Path) -> Chosen[Recipe]:
+def _task(table: Table, policy: Policy | None, rig: Rig, path: Path) -> Chosen[Recipe]:
     name = _name(table.get("name", rig.name))
     if ":" in name:
         recipe = task_recipe(find_class(name, path.parent))
     else:
-        recipe = _among("task", name, {rig.name: rig.task})
+        own = rig.task_for(policy.meaning) if policy else rig.task
+        recipe = _among("task", name, {rig.name: own})
     return Chosen(name, recipe, section("task", recipe.settings, table, "name"))
 
 

@@ -85,6 +85,10 @@ class Rig(ABC, Generic[BodyT, WorldT]):
         """Return the settings that decide what a policy's states and actions stand for."""
         return self.body.meaning()
 
+    def task_for(self, meaning: Mapping[str, Any]) -> Recipe:
+        """Return `task`, with any defaults that a policy of this meaning brings along."""
+        return self.task
+
     def truth(self, scene: Scene) -> dict[str, Any]:
         """Return, as JSON, what the scene knows and no sensor gives."""
         return {}

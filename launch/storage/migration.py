@@ -4,7 +4,10 @@ from collections.abc import Collection
 from typing import Any
 
 # Fields whose arrays keep their initial values, when a checkpoint lacks them.
-ADDED_ARRAYS = frozenset({"steps_since_failure", "held_bits"})
+ADDED_ARRAYS = frozenset({"steps_since_failure"})
+
+# Keys of a meaning whose value an older file does not tell, so it is taken to fit.
+ADDED_MEANINGS = frozenset({"robot.mass_kg", "robot.length_m"})
 
 # By section: the value that behaves as Trundle did before it had the setting.
 ADDED_SETTINGS: dict[str, dict[str, Any]] = {

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from trundle.launch.storage.files import Arrays, fill, pack, unpack, write_atomically
+from trundle.launch.storage.migration import ADDED_MEANINGS
 from trundle.launch.storage.run_folder import POLICY
 from trundle.launch.storage.timing import Timing, timing_in
 from trundle.robot.arrays import Role, arrays_in
@@ -53,7 +54,7 @@ def check_same_meaning(saved: dict[str, Any], here: dict[str, Any], source: str)
     differences = [
         f"{key} = {json.dumps(saved.get(key))} there and {json.dumps(value)} here"
         for key, value in here.items()
-        if saved.get(key) != value
+        if saved.get(key) != value and (key in saved or key not in ADDED_MEANINGS)
     ]
     if differences:
         raise InputError(

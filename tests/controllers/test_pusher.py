@@ -12,8 +12,8 @@ from trundle.controllers import Transition
 from trundle.controllers.pusher.additive import ADDITIVE
 from trundle.controllers.pusher.states import STATES, hamming_neighbours, state_of
 from trundle.controllers.pusher.tables import MONOLITHIC, Q
-from trundle.controllers.pusher.task import BLIND_TASK, TASK
-from trundle.launch import Launch
+from trundle.controllers.pusher.task import TASK
+from trundle.launch import Launch, train
 from trundle.launch.config.config import configure
 from trundle.robot import InputError
 from trundle.robot.pusher import Body, Move, Reading
@@ -26,8 +26,8 @@ def reading(gates="........", bump=False, stuck=False, action=Move.FORWARD):
     return Reading((1.0,) * 8, near, far, bump, stuck, int(action), 0.0)
 
 
-def transitions(*readings, recipe=TASK, **settings):
-    task, _ = recipe.build(Body(), TASK.settings(**settings), None)
+def transitions(*readings, **settings):
+    task, _ = TASK.build(Body(), TASK.settings(**settings), None)
     task.begin(readings[0])
     before = task.observe(readings[0])
     for after in readings[1:]:
@@ -166,13 +166,23 @@ def test_a_box_in_the_blind_zone_stays_near_until_the_sonar_hears_past_it(hold_n
         silent(turn, 4),
         turn,
     ]
-    steps = list(transitions(*script, recipe=BLIND_TASK, hold_near=hold_near))
+    steps = list(transitions(*script, hold_near=hold_near))
     assert [str(step.after.reading) for step in steps] == seen
     assert [step.after.state for step in steps] == [state_of(step.after.reading) for step in steps]
     assert [step.after.rewards[FINDER] for step in steps] == paid
 
 
-@pytest.mark.parametrize(("blind_m", "recipe"), [(0, TASK), ([0, 0.2], BLIND_TASK)])
-def test_near_is_held_only_with_a_blind_zone(blind_m, recipe):
-    launch = Launch("pusher", settings={"world.sonar_blind_m": blind_m})
-    assert configure(launch).task.maker is recipe
+def with_blind_zone(blind_m, **task):
+    return Launch("pusher", settings={"world.sonar_blind_m": blind_m, "task": task})
+
+
+@pytest.mark.parametrize(("blind_m", "other_m", "held"), [(0, 0.2, False), ([0, 0.2], 0, True)])
+def test_near_is_held_for_a_blind_zone_and_then_wherever_the_policy_goes(
+    blind_m, other_m, held, uncompiled
+):
+    launch = with_blind_zone(blind_m)
+    assert configure(launch).task.settings.hold_near == held
+    policy = train(launch, steps=1, trials=0, out=None).learned
+    assert configure(with_blind_zone(other_m), policy).task.settings.hold_near == held
+    with pytest.raises(InputError, match=r"task\.hold_near"):
+        configure(with_blind_zone(blind_m, hold_near=not held), policy)

@@ -52,5 +52,9 @@ class DevilStickRig(Rig[Body, Throws]):
     def checked(self, action: Any) -> tuple[float, ...]:
         return checked_controls(action, self.actions)
 
+    def meaning(self) -> dict[str, Any]:
+        """Stored hits are true of only one stick."""
+        return {"robot.mass_kg": self.body.mass_kg, "robot.length_m": self.body.length_m}
+
     def spaces(self, task: Settings) -> Spaces:
         return devil_stick_spaces(self.body)

@@ -1,11 +1,13 @@
 """The box-pusher."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
 
+from trundle.controllers.contract import Recipe
 from trundle.controllers.pusher.catalogue import CONTROLLERS
-from trundle.controllers.pusher.task import BLIND_TASK, TASK
+from trundle.controllers.pusher.task import TASK
 from trundle.drivers.guardian.base import GuardedBase
 from trundle.drivers.mock.pusher import MockPusher, Script
 from trundle.launch.rigs.pusher.pictures import PusherPictures
@@ -52,7 +54,11 @@ class PusherRig(RobotRig[Body, Room, Base]):
         super().__init__(body, world)
         plan(world, body, np.random.default_rng(0))  # Refuses a crowded room, on any backend.
         if highest(world.sonar_blind_m) > 0:
-            self.task = BLIND_TASK
+            self.task = TASK.with_defaults(hold_near=True)
+
+    def task_for(self, meaning: Mapping[str, Any]) -> Recipe:
+        """A policy sees the NEAR bits that it learned with, whatever this world's blind zone."""
+        return TASK.with_defaults(hold_near=bool(meaning.get("task.hold_near")))
 
     def decision_s(self) -> float:
         body = self.body

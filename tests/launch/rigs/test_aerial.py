@@ -111,6 +111,14 @@ def test_a_full_memory_drops_its_oldest_hits(uncompiled):
     assert np.array_equal(small, large[[100, *range(1, 100)]])
 
 
+@pytest.mark.parametrize("key", ["robot.mass_kg", "robot.length_m"])
+def test_the_hits_of_another_stick_are_refused(key, uncompiled):
+    policy = trained("devilstick", steps=1).learned
+    assert trained("devilstick", steps=1, start_from=policy).learned.arrays["hits_seen"] == 2
+    with pytest.raises(InputError, match=rf"{key} = 0.\d there and 0.2 here"):
+        trained("devilstick", {key: 0.2}, steps=1, start_from=policy)
+
+
 def test_local_regression_follows_a_curve_that_no_one_line_fits():
     x = np.linspace(-4, 4, 2001)[:, None]
     memory = Memory(x, np.sin(x), np.ones(len(x)), 0.15)

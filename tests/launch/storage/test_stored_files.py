@@ -102,13 +102,18 @@ def test_a_run_is_resumed_with_every_array(runs, name, monkeypatch):
     assert train(launch, resume=old, steps=5, out=None, **options).steps == new.steps + 5
 
 
+def stated(meaning):
+    """A null means what a missing key does."""
+    return {key: value for key, value in meaning.items() if value is not None}
+
+
 @pytest.mark.parametrize("name", RUNS)
 def test_a_policy_is_loaded_with_every_array(runs, name):
     old = runs / name / "policy.safetensors"
     launch = Launch(old.with_name("launch.toml"))
     run(launch, policy=old, steps=1, out=None).learned.save("again.safetensors")
     assert_kept(old, "again.safetensors")
-    assert load_policy(old).meaning == load_policy("again.safetensors").meaning
+    assert stated(load_policy(old).meaning) == stated(load_policy("again.safetensors").meaning)
 
 
 def test_the_manuals_own_reader_verifies_the_files(runs):
@@ -152,7 +157,12 @@ def test_a_guarded_run_with_a_log_is_reported_on(runs):
 
 def test_an_older_run_lacks_what_was_added_since_and_a_new_one_has_it(runs):
     old = runs / "pusher-emulated" / "launch.toml"
-    stored, fresh = configure(Launch(old), None, old), configure(Launch("pusher"))
+    blind = {"world.sonar_blind_m": 0.2}
+    stored = configure(Launch(old, settings=blind), None, old)
+    fresh = configure(Launch("pusher", settings=blind))
     assert (stored.controller.settings.forward_value, stored.task.settings.hold_near) == (0, False)
     assert fresh.controller.settings.forward_value > 0
     assert fresh.task.settings.hold_near
+    assert not configure(
+        Launch(old, settings=blind), load_policy(old.parent)
+    ).task.settings.hold_near
