@@ -28,6 +28,7 @@ Policies = Callable[[str], Floats]  # Gives preferences by cell and move, for `c
 RATE = {"alpha": 1, "rate": "decaying", "k": 5}
 # Chance moves the model a little at every step. Chasing that to the last digit only costs time.
 TOLERANCE = 1e-4
+SWEEPS = 3  # To settle takes more the wider the grid is, and the next steps go on with it anyway.
 
 
 class WorldsDiscount(Settings):
@@ -66,7 +67,9 @@ def controllers_for(discount: float, most_return: float, policies: Policies) -> 
     model = {"optimism": min(most_return, 1e9), "known_after": 10, "epsilon": 0.1, "successors": 3}
     learners = {
         "sweeping": SWEEPING.with_defaults(**model, backups=20, tolerance=TOLERANCE),
-        "certainty-equivalent": CERTAINTY_EQUIVALENT.with_defaults(**model, tolerance=TOLERANCE),
+        "certainty-equivalent": CERTAINTY_EQUIVALENT.with_defaults(
+            **model, sweeps=SWEEPS, tolerance=TOLERANCE
+        ),
         "one-backup": ONE_BACKUP.with_defaults(**model),
         "q": Q.with_defaults(**RATE, temperature=0.1),
         "td": Recipe(TDSettings, partial(_td, policies)).with_defaults(**RATE),

@@ -153,7 +153,7 @@ class ActorCriticSettings(Settings):
     entropy_weight: float = Field(0.002, ge=0, le=1000)
     """The reward for each nat of randomness in the policy, at first."""
     cooling_steps: int = Field(15_000_000, ge=1, le=10**15)
-    """Steps in which `alpha` and `entropy_weight` fall to a fiftieth. Match it to the training."""
+    """Steps in which `alpha` and `entropy_weight` fall to a fiftieth, over all of its runs."""
     batch_steps: int = Field(500, ge=1, le=10**9)
     """Steps between changes to the weights."""
     units: int = Field(64, ge=1, le=1024)
