@@ -19,7 +19,7 @@ from trundle.sim.pusher.geometry import rectangle
 pytestmark = pytest.mark.usefixtures("uncompiled")
 
 LOOK_ROUND = [LEFT_45] * 8
-SMALL = {"controller.units": 4, "controller.batch_steps": 3}
+SMALL = {"controller.units": 16, "controller.batch_steps": 3}
 
 
 def features_of(body, **settings):

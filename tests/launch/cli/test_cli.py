@@ -122,7 +122,7 @@ def test_a_printed_score_carries_its_standard_error(trundle):
     done = trundle("run", "pusher", "--trials", 30)
     (folder,) = Path("runs").iterdir()
     path_m = np.genfromtxt(folder / "trials.csv", delimiter=",", names=True)["path_m"]
-    assert f"{path_m.mean():.3f} ± {path_m.std(ddof=1) / 30**0.5:.3f} m" in done.stdout
+    assert f"{path_m.mean():.2f} ± {path_m.std(ddof=1) / 30**0.5:.2f} m" in done.stdout
 
 
 @pytest.mark.parametrize("name", ["additive", "hamming", "q", "monolithic", "hand-coded", "random"])

@@ -22,7 +22,7 @@ from trundle.launch.running.signals import Interrupted
 from trundle.robot import InputError, RobotFault
 from trundle.robot.pusher import Move, PusherRobot
 
-UPDATES_PER_STEP = 3 * 17 * 2 * 17  # Behaviours, replays and the step, mirror images, terms.
+UPDATES_PER_STEP = 3 * 5 * 2 * 17  # Behaviours, replays and the step, mirror images, terms.
 
 
 def logged(topic):
