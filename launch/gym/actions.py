@@ -1,5 +1,6 @@
 """An outside agent's actions: their space, and how they become the world's."""
 
+import math
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +10,7 @@ from gymnasium.spaces import Box, Discrete
 from trundle.launch.rigs.rig import Rig
 from trundle.launch.rigs.spaces import Spaces
 from trundle.robot.arrays import Floats, Ints
+from trundle.robot.controls import saturated
 from trundle.robot.errors import InputError
 from trundle.robot.interface import checked_action
 
@@ -41,25 +43,36 @@ class Controls:
     """Continuous actions. An agent gives each number from -1 to 1, which spans its range."""
 
     def __init__(self, spaces: Spaces, rig: Rig) -> None:
-        self._lows, self._highs = np.array(spaces.controls, float).T
+        self._ranges = spaces.controls
         self._rig = rig
-        self.space = Box(-1, 1, self._lows.shape)
+        self.space = Box(-1, 1, (len(self._ranges),))
 
     def checked(self, action: Any) -> Any:
-        return self._rig.checked(tuple(self._scaled(action, self._lows.shape).tolist()))
+        """Work in plain floats, since each numpy call takes as long as a helicopter's step."""
+        with suppress(TypeError, ValueError):
+            numbers = np.asarray(action, float).tolist()
+            if all(map(math.isfinite, numbers)):
+                pairs = zip(numbers, self._ranges, strict=True)
+                controls = [saturated(_spanning(number, *ends), *ends) for number, ends in pairs]
+                return self._rig.checked(tuple(controls))
+        raise _refusal(action, f"{len(self._ranges)}")
 
     def checked_batch(self, actions: Any, rows: int) -> Floats:
-        return self._scaled(actions, (rows, len(self._lows)))
-
-    def _scaled(self, action: Any, shape: tuple[int, ...]) -> Floats:
-        lows, highs = self._lows, self._highs
+        ends = np.array(self._ranges, float).T
         with suppress(TypeError, ValueError):
-            shares = (np.asarray(action, float) + 1) / 2
-            if shares.shape == shape and np.isfinite(shares).all():
-                scaled: Floats = np.clip(lows + shares * (highs - lows), lows, highs)
-                return scaled
-        count = " by ".join(map(str, shape))
-        raise InputError(f"{action!r} is not an action. Give {count} numbers from -1 to 1.")
+            numbers = np.asarray(actions, float)
+            if numbers.shape == (rows, len(self._ranges)) and np.isfinite(numbers).all():
+                controls: Floats = _spanning(numbers, *ends).clip(*ends)
+                return controls
+        raise _refusal(actions, f"{rows} rows of {len(self._ranges)}")
+
+
+def _spanning(number: Any, low: Any, high: Any) -> Any:
+    return low + (number + 1) / 2 * (high - low)
+
+
+def _refusal(action: Any, count: str) -> InputError:
+    return InputError(f"{action!r} is not an action. Give {count} numbers from -1 to 1.")
 
 
 def actions_for(spaces: Spaces, rig: Rig) -> Choices | Controls:

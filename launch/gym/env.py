@@ -1,6 +1,6 @@
 """Any rig, on any backend, as a Gymnasium environment."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -68,6 +68,7 @@ class RigEnv(gymnasium.Env[Any, Any]):
         self._hookup: Hookup | None = None
         self._episode: Episode
         self._window: Window | None = None
+        self._legal: Sequence[int] = ()
         self._running = self._closed = False
         self._plain = not (self._game or wanted.on_hardware or render_mode == "human")
 
@@ -107,8 +108,7 @@ class RigEnv(gymnasium.Env[Any, Any]):
         """Return 1 for each legal move of a game, under the name that sb3-contrib calls."""
         if not self._game:
             raise InputError("every action of this rig is always legal, so it has no mask.")
-        mask = np.zeros(self._game.moves, np.int8)
-        mask[list(self._game.legal(self._reading()))] = 1
+        mask: NDArray[np.int8] = self._moves()["action_mask"]
         return mask
 
     def render(self) -> Any:
@@ -155,7 +155,7 @@ class RigEnv(gymnasium.Env[Any, Any]):
     def _attended_step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         """Take a step that has more to it: a game's rules, a real robot's time, or a window."""
         assert self._hookup
-        if self._game and action not in self._game.legal(self._reading()):
+        if self._game and action not in self._legal:
             reward, terminated, truncated, info = self._game.forfeit, True, False, {"illegal": True}
         else:
             (reward, terminated, truncated), info = self._episode.step(action), {}
@@ -166,9 +166,15 @@ class RigEnv(gymnasium.Env[Any, Any]):
         return self._observed(), reward, terminated, truncated, self._moves() | info | ending
 
     def _moves(self) -> Info:
+        """Note which moves of a game are legal now, and return what `info` says of them."""
         if not self._game:
             return {}
-        return {"action_mask": self.action_masks(), **self._game.info(self._reading())}
+        reading = self._reading()
+        self._legal = self._game.legal(reading)
+        mask = np.zeros(self._game.moves, np.int8)
+        for move in self._legal:
+            mask[move] = 1
+        return {"action_mask": mask, **self._game.info(reading)}
 
     def _end(self) -> Info:
         """Stop the motors, and return what the episode came to."""

@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from trundle.launch.rigs.spaces import Game, Spaces
 from trundle.robot.arrays import Ints
 from trundle.robot.kernel import part
@@ -17,6 +15,10 @@ class Squares(NamedTuple):
         return reading.board
 
 
+def _empty_squares(reading: Reading) -> list[int]:
+    return [square for square, mark in enumerate(reading.board.tolist()) if mark == EMPTY]
+
+
 def menace_spaces() -> Spaces:
-    game = Game(SQUARES, legal=lambda reading: np.flatnonzero(reading.board == EMPTY).tolist())
+    game = Game(SQUARES, legal=_empty_squares)
     return Spaces(Squares(), [(EMPTY, CROSS)] * SQUARES, game=game)
