@@ -1,5 +1,6 @@
 """Values of clusters of similar states: statistical clustering (Mahadevan and Connell, 1992)."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from trundle.controllers.learning.stores.settings import StoreSettings
 from trundle.controllers.learning.stores.space import Space
 from trundle.robot.arrays import Floats, Learned, LearnedInts, Scratch
 from trundle.robot.kernel import part
+
+CACHE_LINE_BYTES, FLOAT_BYTES = 64, 8
 
 
 class Likeness(NamedTuple):
@@ -154,12 +157,20 @@ class ClusteringSettings(StoreSettings):
         groups = space.copies * actions
         return Clusters(
             space,
-            centres=np.zeros((groups, len(space.importance), self.clusters)),
+            centres=_aligned_zeros(groups, len(space.importance), self.clusters),
             cluster_values=np.zeros((groups, self.clusters)),
             members=np.zeros((groups, self.clusters)),
             held=np.zeros(groups, np.int64),
             likeness=Likeness(**self.model_dump(include=set(Likeness._fields))),
             alpha=self.alpha,
-            matches=np.zeros(self.clusters),
+            matches=_aligned_zeros(self.clusters),
             result=np.zeros(actions),
         )
+
+
+def _aligned_zeros(*shape: int) -> Floats:
+    """Return zeros that start on a cache line, so that a vector of them is read in one load."""
+    size = math.prod(shape)
+    room = np.zeros(size + CACHE_LINE_BYTES // FLOAT_BYTES)
+    first = (-room.ctypes.data % CACHE_LINE_BYTES) // FLOAT_BYTES
+    return room[first : first + size].reshape(shape)
