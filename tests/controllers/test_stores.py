@@ -12,6 +12,7 @@ from trundle.controllers import Numbered
 from trundle.controllers.cartpole.fine_grid import Reversed, fine_space, fine_state
 from trundle.controllers.cartpole.task import TaskSettings
 from trundle.controllers.learning.learner import Step
+from trundle.controllers.learning.stores import rankings
 from trundle.controllers.learning.stores.clusters import ClusteringSettings
 from trundle.controllers.learning.stores.hierarchy import HierarchicalSettings
 from trundle.controllers.learning.stores.neighbours import NeighboursSettings
@@ -71,6 +72,14 @@ def test_each_finds_the_values_that_value_iteration_finds_for_each_behaviour(cho
     assert np.array([store.values(s).copy() for s in range(8)]) == pytest.approx(best, abs=0.1)
 
 
+def kd_tree_mean(store, point):
+    examples = store.examples[0, :, : store.held[0]].T
+    ranks = range(1, min(len(store.shares), len(examples)) + 1)
+    distances, nearest = KDTree(examples).query(point, ranks)
+    weights = 1 / (distances**2 + store.blur**2)
+    return pytest.approx(np.average(store.example_values[0, nearest, 0], weights=weights))
+
+
 @settings(max_examples=15)
 @given(seed=st.integers(0, 1000), k=st.integers(1, 25))
 def test_neighbours_interpolates_between_those_that_a_kd_tree_finds(seed, k):
@@ -79,9 +88,40 @@ def test_neighbours_interpolates_between_those_that_a_kd_tree_finds(seed, k):
     store = store_of(NeighboursSettings, points, neighbours=k, spacing=0, blur=0.2)
     for state in range(20):
         store.move(state, 0, rng.normal())
-    distances, nearest = KDTree(points[:20]).query(points[20], range(1, min(k, 20) + 1))
-    mean = np.average(store.example_values[0, nearest, 0], weights=1 / (distances**2 + 0.2**2))
-    assert store.values(20)[0] == pytest.approx(mean)
+    assert np.array_equal(store.examples[0, :, :20].T, points[:20])
+    assert store.values(20)[0] == kd_tree_mean(store, points[20])
+
+
+def test_states_that_come_again_find_the_newer_examples_in_a_crowded_table(monkeypatch):
+    for name, size in ("ROWS", 11), ("SPARE_ROW", 11), ("MOST_STATES", 9):
+        monkeypatch.setattr(rankings, name, size)
+    rng = np.random.default_rng(0)
+    points = rng.random((30, 3))
+    store = store_of(NeighboursSettings, points, neighbours=3, spacing=0)
+    for moved, asked in rng.integers(30, size=(60, 2)):
+        store.move(moved, 0, rng.normal())
+        for state in 0, asked:
+            assert store.values(state)[0] == kd_tree_mean(store, points[state])
+
+
+@pytest.mark.parametrize("own", [[], range(12)], ids=["frozen", "after learning"])
+def test_neighbours_are_found_among_the_examples_that_were_loaded_last(own):
+    rng = np.random.default_rng(0)
+    points = rng.random((12, 3))
+
+    def taught(states):
+        store = store_of(NeighboursSettings, points, neighbours=2, spacing=0)
+        for state in states:
+            store.move(state, 0, rng.normal())
+        return store
+
+    store = taught(own)
+    for other in taught(range(6)), taught(range(6, 12)):
+        for name in "examples", "example_values", "held":
+            getattr(store, name)[:] = getattr(other, name)
+        assert [store.values(s)[0] for s in range(12)] == [kd_tree_mean(other, p) for p in points]
+    store.move(0, 0, 1.0)
+    assert [store.values(s)[0] for s in range(12)] == [kd_tree_mean(store, p) for p in points]
 
 
 def test_a_full_memory_keeps_its_examples_and_the_nearest_learns_on():

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
+from trundle.controllers.learning.stores.rankings import Rankings, rankings
 from trundle.controllers.learning.stores.settings import StoreSettings
 from trundle.controllers.learning.stores.space import Space
-from trundle.robot.arrays import Floats, Learned, LearnedInts, Scratch, ScratchInts
-from trundle.robot.kernel import part
+from trundle.robot.arrays import Floats, Ints, Learned, LearnedInts, Scratch, ScratchInts
+from trundle.robot.kernel import large_kernel, part
 
 
 @part
@@ -26,78 +27,78 @@ class Neighbours(NamedTuple):
     spacing: float
     blur: float
     alpha: float
-    squares: Scratch  # Of the distance from the last point to each example.
-    nearest: ScratchInts  # The k nearest to it, nearest first.
-    shares: Scratch  # Their weights, which sum to 1.
+    rankings: Rankings
+    # `held` as this store's own moves left it. While the two differ, the examples are a loaded
+    # policy's, or the guard has taken the newest back, and the rankings do not hold.
+    ranked: ScratchInts
+    squares: Scratch  # Of the distances from the last point to the examples that were new to it.
+    shares: Scratch  # The weights of its neighbours, which sum to 1.
     result: Scratch
 
     def values(self, state: int) -> Floats:
         copy, point = self.space.locate(state)
-        self.interpolate(copy, point)
+        nearest, _ = self.search(state, copy, point)
+        for action in range(len(self.result)):
+            self.result[action] = self.mean(copy, nearest, action)
         return self.result
 
     def move(self, state: int, action: int, target: float) -> None:
         copy, point = self.space.locate(state)
-        found = self.interpolate(copy, point)
-        novel = not found or self.squares[self.nearest[0]] > self.spacing**2
-        if novel and self.held[copy] < len(self.squares):
-            self.remember(copy, point)
-            found = self.interpolate(copy, point)
-        change = self.alpha * (target - self.result[action])
-        for rank in range(found):
-            self.example_values[copy, self.nearest[rank], action] += self.shares[rank] * change
+        if self.ranked[copy] != self.held[copy]:
+            self.rankings.forget()
+            self.ranked[copy] = self.held[copy]
+        nearest, least_square = self.search(state, copy, point)
+        if least_square > self.spacing**2 and self.held[copy] < len(self.squares):
+            self.remember(copy, point, nearest)
+            nearest, _ = self.search(state, copy, point)
+        change = self.alpha * (target - self.mean(copy, nearest, action))
+        for rank in range(len(nearest)):
+            self.example_values[copy, nearest[rank], action] += self.shares[rank] * change
 
-    def remember(self, copy: int, point: Floats) -> None:
-        """Add an example, with the values that were just interpolated for it."""
+    def remember(self, copy: int, point: Floats, nearest: Ints) -> None:
+        """Add an example, with the values that its neighbours give it."""
         new = self.held[copy]
-        self.held[copy] += 1
+        self.held[copy] = self.ranked[copy] = new + 1
         for axis in range(len(point)):
             self.examples[copy, axis, new] = point[axis]
         for action in range(len(self.result)):
-            self.example_values[copy, new, action] = self.result[action]
+            self.example_values[copy, new, action] = self.mean(copy, nearest, action)
 
-    def interpolate(self, copy: int, point: Floats) -> int:
-        """Work out `result`. Return how many neighbours it came from."""
-        self.measure(copy, point)
-        found, total = self.rank(self.held[copy]), 0.0
+    def mean(self, copy: int, nearest: Ints, action: int) -> float:
+        value = 0.0
+        for rank in range(len(nearest)):
+            value += self.shares[rank] * self.example_values[copy, nearest[rank], action]
+        return value
+
+    def search(self, state: int, copy: int, point: Floats) -> tuple[Ints, float]:
+        """Work out `shares`. Return the neighbours, and the squared distance to the nearest."""
+        rankings, held = self.rankings, self.held[copy]
+        row = rankings.row_of(state) if self.ranked[copy] == held else rankings.spare_row()
+        first = rankings.compared[row]
+        if first < held:
+            squares = self.squares[first:held]
+            _measure(self.examples[copy], first, point, self.space.importance, squares)
+            rankings.offer(row, squares)
+        found, total = min(held, len(self.shares)), 0.0
         for rank in range(found):
-            self.shares[rank] = 1 / (self.squares[self.nearest[rank]] + self.blur**2)
+            self.shares[rank] = 1 / (rankings.squares[row, rank] + self.blur**2)
             total += self.shares[rank]
         for rank in range(found):
             self.shares[rank] /= total
-        for action in range(len(self.result)):
-            value = 0.0
-            for rank in range(found):
-                value += self.shares[rank] * self.example_values[copy, self.nearest[rank], action]
-            self.result[action] = value
-        return found
+        return rankings.nearest[row, :found], rankings.squares[row, 0]
 
-    def measure(self, copy: int, point: Floats) -> None:
-        held, squares = self.held[copy], self.squares
-        for example in range(held):
-            squares[example] = 0.0
-        for axis in range(len(point)):
-            here, importance = point[axis], self.space.importance[axis]
-            coordinates = self.examples[copy, axis]
-            for example in range(held):
-                gap = coordinates[example] - here
-                squares[example] += importance * gap * gap
 
-    def rank(self, held: int) -> int:
-        """Fill `nearest` by insertion. Of two that are equally near, the older comes first."""
-        squares, nearest = self.squares, self.nearest
-        found, furthest = 0, np.inf
-        for example in range(held):
-            if squares[example] < furthest:
-                found = min(found + 1, len(nearest))
-                place = found - 1
-                while place and squares[nearest[place - 1]] > squares[example]:
-                    nearest[place] = nearest[place - 1]
-                    place -= 1
-                nearest[place] = example
-                if found == len(nearest):
-                    furthest = squares[nearest[found - 1]]
-        return found
+@large_kernel
+def _measure(
+    examples: Floats, first: int, point: Floats, importance: Floats, squares: Floats
+) -> None:
+    """Fill `squares` with the squared distances from a point to the examples from `first` on."""
+    squares.fill(0)
+    for axis in range(len(point)):
+        here, weight, coordinates = point[axis], importance[axis], examples[axis, first:]
+        for example in range(len(squares)):
+            gap = coordinates[example] - here
+            squares[example] += weight * gap * gap
 
 
 class NeighboursSettings(StoreSettings):
@@ -121,8 +122,9 @@ class NeighboursSettings(StoreSettings):
             spacing=self.spacing,
             blur=self.blur,
             alpha=self.alpha,
+            rankings=rankings(self.neighbours),
+            ranked=np.zeros(space.copies, np.int64),
             squares=np.zeros(self.examples),
-            nearest=np.zeros(self.neighbours, np.int64),
             shares=np.zeros(self.neighbours),
             result=np.zeros(actions),
         )
