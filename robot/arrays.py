@@ -12,7 +12,7 @@ class Role(Enum):
     MEMORY = auto()  # In checkpoints. Any writable array with no other role.
     LOG = auto()  # In checkpoints, as far down as it has been filled.
     LEARNED = auto()  # In checkpoints and policies.
-    SCRATCH = auto()  # Nowhere: it carries nothing from one step to the next.
+    SCRATCH = auto()  # Nowhere: losing it changes no result.
 
 
 Floats = NDArray[np.float64]

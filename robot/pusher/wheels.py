@@ -11,6 +11,9 @@ from trundle.robot.pusher.base import Base, Odometry
 from trundle.robot.pusher.body import Body
 from trundle.robot.pusher.steering import STOP_TIMEOUT_S, Axis, Headway, axes
 
+CREEP_WATCH_S = 0.5
+CREEP_SHARE = 0.05  # Of the top speed.
+
 
 class Wheels:
     """The only sender of setpoints. `check` runs before each, and raises to end the move."""
@@ -71,11 +74,23 @@ class Wheels:
 
     def stop(self) -> None:
         """Command rest, and wait for it."""
-        if not self._straight.stop(_Move(self, self.odometry, 1, 0)):
+        if not self._straight.stop(_Move(self, self.odometry, 1, 0)) and not self._only_creeps():
             raise RobotFault(
                 f"the wheels still turn {STOP_TIMEOUT_S:g} s after a stop. "
                 "Switch the robot off, and check its motors and encoders."
             )
+
+    def _only_creeps(self) -> bool:
+        """Braked wheels give way slowly where the robot presses on something springy."""
+        start, ticks = self.odometry, math.ceil(CREEP_WATCH_S / self._base.period_s)
+        for _ in range(ticks):
+            self.tick()
+        share_s = CREEP_SHARE * ticks * self._base.period_s
+        return (
+            abs(self.odometry.travel_m - start.travel_m) < self._straight.top_speed * share_s
+            and abs(self.odometry.heading_rad - start.heading_rad)
+            < self._turning.top_speed * share_s
+        )
 
     def _move(self, axis: Axis, move: "_Move", goal: float) -> float:
         axis.steer(move, goal)

@@ -153,3 +153,29 @@ def test_in_a_real_room_the_score_is_the_distance_driven_in_contact():
     path_m, net_m = robot.measures()
     assert path_m == pytest.approx(2 * 0.12)
     assert math.isnan(net_m)
+
+
+def rolling_by_itself(speed_m_per_s, turn_rad_per_s):
+    base = Spy()
+    robot = PusherRobot(base, Body(), SimulatedClock())
+    robot.arm()
+    robot.reset()
+
+    def roll():
+        base.state = base.state.after(0.0, speed_m_per_s * 0.1, turn_rad_per_s * 0.1)
+
+    base.on_drive = roll
+    return robot, base
+
+
+@pytest.mark.parametrize("speeds", [(0.05, 0.0), (-0.05, 0.0), (0.0, 0.2)])
+def test_wheels_that_run_on_after_a_stop_are_a_fault(speeds):
+    robot, base = rolling_by_itself(*speeds)
+    with pytest.raises(RobotFault, match="still turn"):
+        robot.step(Move.FORWARD)
+    assert (robot.armed, base.calls[-1]) == (False, "disable")
+
+
+def test_braked_wheels_that_creep_under_a_load_are_no_fault():
+    robot, _ = rolling_by_itself(-0.004, 0.003)
+    assert not robot.step(Move.FORWARD).stuck
