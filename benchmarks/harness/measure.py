@@ -15,6 +15,7 @@ def measure(name: str, quick: bool) -> None:
     module = import_module(section.module)
     title, method = page.title_and_text(module)
     print(f"\n### {title} ({name})\n", flush=True)
+    measured_on = machine()  # Before the section, which may hold itself to one core.
     started_s, blocks = time.monotonic(), [method]
     for table in module.tables(quick):
         blocks.append(str(table))
@@ -23,7 +24,7 @@ def measure(name: str, quick: bool) -> None:
     print(f"{name} took {took_s:.0f} s.", flush=True)
     if not quick:
         blocks.append(f"<sub>`make bench ONLY={name}`, {took_s:,.0f} s</sub>")
-        page.rewrite(page.PAGE, page.Entry(name, machine(), title, "\n\n".join(blocks)))
+        page.rewrite(page.PAGE, page.Entry(name, measured_on, title, "\n\n".join(blocks)))
 
 
 if __name__ == "__main__":
