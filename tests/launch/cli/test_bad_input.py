@@ -17,7 +17,9 @@ PUSHER = (tables.SHIPPED / "pusher.toml").read_text()
 
 
 @pytest.fixture
-def refused(trundle):
+def refused(trundle, uncompiled):
+    """Uncompiled, or an empty cache would add its own line to the refusal."""
+
     def call(*args, saying):
         done = trundle(*args, "--out", "out") if "--out" not in args else trundle(*args)
         assert (done.returncode, done.stdout) == (2, ""), done.stderr
