@@ -23,7 +23,7 @@ COLOURS = {"learned": "C0", "hand-coded": "C2", "random": "C3"}
 
 def main() -> None:
     console = Console()
-    console.print("Training in the fast model. The first time, it compiles.")
+    console.print("Training in the fast model.")
     trained = train("pusher", out=OUT)
     results = {}
     for name in COLOURS:
